@@ -4,13 +4,16 @@ Numba's own `cache=True` watches one file, so it misses an edit to a function im
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 from unittest.mock import patch
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
 
 from stdrl_lib.fingerprint import cache_folder, fingerprint
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _Cache(FunctionCache):
@@ -44,3 +47,8 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
         return kernel
 
     return decorate
+
+
+def inlined(fastmath: Any = False) -> Callable[[F], F]:
+    """For a part of a kernel. It costs no call and no reference counts, but cannot allocate."""
+    return register_jitable(forceinline=True, _nrt=False, error_model="numpy", fastmath=fastmath)

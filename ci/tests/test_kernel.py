@@ -10,6 +10,7 @@ from stdrl_lib.experiments import beyond
 from stdrl_lib.td import kernel
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.grid import Grid
+from stdrl_lib.td.lazy_table import STRETCH
 from stdrl_lib.td.pendulum import PendulumEnv
 from stdrl_lib.td.rules import RULES
 from stdrl_lib.td.settings import Settings, Task
@@ -71,14 +72,18 @@ def test_every_rule(rule, order):
         {"epsilon": 1},
         {"gamma": 1, "lam": 1, "alpha": 0.001},
         {"cells": 7, "dt": 0.05, "mass": 2, "length": 0.5},
+        {"cells": 96},  # a trial is shorter than a stretch
+        {"dt": 20 / (2 * STRETCH)},  # a trial ends as a stretch does
+        {"dt": 20 / (STRETCH + 1)},
     ],
 )
 def test_edges_of_the_parameters(changes):
     assert_same(Settings(**changes), 25)
 
 
-def test_both_diverge_at_the_same_step():
-    run = assert_same(Settings(rho=1, alpha=1.5), 40)
+@pytest.mark.parametrize("seed", range(8))
+def test_both_diverge_at_the_same_step(seed):
+    run = assert_same(Settings(rho=1, alpha=1.5), 40, seed)
     assert run.diverged and not run.steps[run.diverged :].any()
     assert np.isfinite(run.q).all()
 
