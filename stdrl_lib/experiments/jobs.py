@@ -3,8 +3,9 @@
 import gzip
 import pickle
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import joblib
@@ -47,13 +48,18 @@ def _finished(
     pool: Executor, function: Callable[..., T], jobs: dict[int, tuple[Any, ...]]
 ) -> Iterator[tuple[int, T]]:
     running: dict[Future[T], int] = {}
+    done: SimpleQueue[Future[T]] = SimpleQueue()
     try:
         while jobs or running:
             while jobs and len(running) < IN_FLIGHT:
                 index, job = jobs.popitem()
-                running[pool.submit(function, *job)] = index
-            for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+                running[future := pool.submit(function, *job)] = index
+                future.add_done_callback(done.put)
+            try:
+                future = done.get(timeout=0.5)  # on Windows, Ctrl-C cannot end an endless wait
+            except Empty:
+                continue
+            yield running.pop(future), future.result()
     finally:
         for future in running:
             future.cancel()
