@@ -41,7 +41,7 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`numba.njit` for a kernel's entry point: cached by fingerprint, and free of the GIL."""
 
     def decorate(function: Callable[..., Any]) -> Any:
-        kernel: Any = numba.njit(nogil=True, **options)(function)
+        kernel: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
         if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
             kernel._cache = _Cache(function)
         return kernel

@@ -12,11 +12,10 @@ spike changes the share, and the stored row makes up for it. This is exact, but 
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numba import uint32 as u32
 
-from stdrl_lib.compiled import compiled
+from stdrl_lib.compiled import compiled, inlined
 from stdrl_lib.spiking import lif
 from stdrl_lib.spiking.lanes import WIDTH, load, spread, store, total
 from stdrl_lib.spiking.lif import f32
@@ -24,9 +23,7 @@ from stdrl_lib.spiking.plasticity import pairing
 
 FADED = 0.02  # at this fade, tallies are folded into the stored weights, to keep their precision
 TINY = f32(1e-12)  # keeps decaying values out of the slow, denormal range
-# Nothing here allocates, so arrays need no reference counts.
-OPTIONS: Any = {"fastmath": True, "error_model": "numpy", "_nrt": False}
-inner = numba.njit(forceinline=True, **OPTIONS)
+inner = inlined(fastmath=True)
 
 
 def _record(whole: str, real: str = "") -> np.dtype:
@@ -41,7 +38,7 @@ PLASTIC = _record(
     "pre n_pre post n_post own weights_at pre_at",
     "decay r1_decay o2_decay keep steady a2 a3 rho recovery fade",
 )
-PRE = _record("fired_at", "r1 share factor d")
+PRE = _record("fired_at", "r1 share fall factor d")
 
 
 class State(NamedTuple):
@@ -140,28 +137,56 @@ def _postsynaptic(s: State, p: Any, learn: float) -> None:
 
 
 @inner
+def _row(s: State, p: Any, k: int) -> Any:
+    """Where the weights of the k-th neuron that fired start, and the fall in its share."""
+    i = s.fired[u32(k)]
+    return p.weights_at + i * p.n_post, spread(s.pre[p.pre_at + i].fall)
+
+
+@inner
+def _take(s: State, row: Any, j: int, tally: Any) -> Any:
+    """Some stored weights of a row. They then make up for the fall in its share."""
+    stored = load(s.weights, row[0] + j)
+    store(s.weights, row[0] + j, stored + row[1] * tally)
+    return stored
+
+
+@inner
+def _send(s: State, p: Any, count: int, size: float) -> None:
+    """Add the stored rows of the neurons that fired to the synapses, four at a time if it can."""
+    own, n = p.own, p.n_post
+    for k in range(0, count - 3, 4):
+        a, b, c, d = _row(s, p, k), _row(s, p, k + 1), _row(s, p, k + 2), _row(s, p, k + 3)
+        for j in range(0, n, WIDTH):
+            x = load(s.tally, own + j)
+            rows = _take(s, a, j, x) + _take(s, b, j, x) + _take(s, c, j, x) + _take(s, d, j, x)
+            store(s.synaptic, own + j, load(s.synaptic, own + j) + spread(size) * rows)
+    for k in range(count - count % 4, count):
+        a = _row(s, p, k)
+        for j in range(0, n, WIDTH):
+            rows = _take(s, a, j, load(s.tally, own + j))
+            store(s.synaptic, own + j, load(s.synaptic, own + j) + spread(size) * rows)
+
+
+@inner
 def _presynaptic(s: State, p: Any, clock: int, dt: float) -> None:
-    """Each spike sends its row of weights to the synapses, and raises its trace."""
+    """Each spike raises its trace, and sends its row of weights to the synapses."""
     spikes, count = s.spikes[p.pre :], 0
     for i in range(p.n_pre):  # without a branch, which could not be predicted
         s.fired[u32(count)] = i
         count += spikes[i] > 0
-    own, n, sent, unfaded = p.own, p.n_post, (f32(1) - p.decay) / dt, f32(1) / p.fade
-    shares = f32(0)
+    size, unfaded, shares = (f32(1) - p.decay) / dt, f32(1) / p.fade, f32(0)
     for i in s.fired[:count]:
-        pre, row = s.pre[p.pre_at + i], p.weights_at + i * n
+        pre = s.pre[p.pre_at + i]
         pre.r1, before = p.keep * pre.r1 + unfaded, pre.share
         pre.share = pre.r1 * pre.factor
         if p.rho < 1:
             d = 1 - (1 - pre.d) * np.exp((pre.fired_at - clock) * dt / p.recovery)
             pre.share, pre.d, pre.fired_at = pre.share * d, p.rho * d, clock
+        pre.fall = before - pre.share
         shares += before
-        change = spread(before - pre.share)
-        for j in range(0, n, WIDTH):
-            stored = load(s.weights, row + j)
-            store(s.synaptic, own + j, load(s.synaptic, own + j) + spread(sent) * stored)
-            store(s.weights, row + j, stored + change * load(s.tally, own + j))
-    _add(s.synaptic, own, sent * shares, s.tally, own, n)
+    _send(s, p, count, size)
+    _add(s.synaptic, p.own, size * shares, s.tally, p.own, p.n_post)
 
 
 @inner
@@ -177,7 +202,7 @@ def _fold(s: State, p: Any) -> None:
     p.fade = 1
 
 
-@compiled(**OPTIONS)
+@compiled(fastmath=True, _nrt=False)  # nothing allocates, so arrays need no reference counts
 def advance(
     s: State,
     clock: int,

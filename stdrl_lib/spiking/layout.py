@@ -143,7 +143,7 @@ class Layout:
             random=rng.integers(1, 2**32, self.n, np.uint32),
             plastic=np.array([self._plastic(p, weights, pre) for p in net.plastic], kernel.PLASTIC),
             weights=_flat(_padded(p.weights) for p in net.plastic),
-            pre=np.array([(0, 0, 0, factor, 1) for factor in factors], kernel.PRE),
+            pre=np.array([(0, 0, 0, 0, factor, 1) for factor in factors], kernel.PRE),
             fired=np.zeros(self.n + 1, np.uint32),
             **{x: _zeros(size) for x in ("current", "asleep", "spikes", "synaptic", "o2", "tally")},
         )

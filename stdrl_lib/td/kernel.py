@@ -69,7 +69,7 @@ def _trial(p: Learner, table: Table, body: Physics, grid: Any, rng: Any) -> tupl
     return upright, steps, False
 
 
-@compiled(error_model="numpy")
+@compiled()
 def _run(p: Learner, body: Physics, grid: Any, rng: Any, log: Any, cap: int) -> Any:
     first = 0.0 if p.global_d else 1.0 if p.learn_first else 1 - p.mu
     table = empty(len(p.visits), p.alpha, p.decay, 1 - p.mu, first)
