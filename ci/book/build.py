@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 
@@ -53,6 +54,16 @@ def _jupyter_book(stage: Path, *options: str) -> Path:
     return stage / "_build" / "html"
 
 
+def archive(site: Path, target: Path) -> None:
+    """Zip the site. The zip cannot hold itself, so its front page loses the link to it."""
+    link = f'<a href="../{target.name}">zip</a>'.encode()
+    paths = sorted(path for path in site.rglob("*") if path.is_file() and path != target)
+    with ZipFile(target, "w", ZIP_DEFLATED) as packed:
+        for path in paths:
+            content = path.read_bytes().replace(link, b"zip")
+            packed.writestr(path.relative_to(site).as_posix(), content)
+
+
 def publish(built: Path, site: Path) -> None:
     """Swap the new site in. If that fails, the old one is put back."""
     old = site.with_name(f"{site.name}.old")
@@ -93,7 +104,7 @@ def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
     subprocess.run(wheel, cwd=ROOT, check=True, env=os.environ | {"HATCH_QUIET": "1"})
     if args.downloads:
         pdf.print_book(site, chapters, site / "stdrl.pdf")
-        shutil.move(shutil.make_archive(str(stage / "stdrl-site"), "zip", site), site)
+        archive(site, site / "stdrl-site.zip")
     publish(site, SITES[args.scale])
     for row in summary["claims"]:
         if row["verdict"] != row["written_for"] and args.scale == "paper":

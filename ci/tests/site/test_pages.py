@@ -109,5 +109,8 @@ def test_the_pdf_and_the_zip(site, require):
     text = " ".join(" ".join(p.extract_text() for p in PdfReader(site / "stdrl.pdf").pages).split())
     assert "A depressing synapse" in text and "Bibliography" in text
     assert not re.findall(r"\\(?:alpha|frac|rho|delta|\()", text)  # raw TeX
-    names = zipfile.ZipFile(site / "stdrl-site.zip").namelist()
+    with zipfile.ZipFile(site / "stdrl-site.zip") as packed:
+        names, front = packed.namelist(), packed.read("chapters/index.html").decode()
+    assert "stdrl-site.zip" in (site / "chapters/index.html").read_text(encoding="utf-8")
+    assert "stdrl-site.zip" not in front and "stdrl.pdf" in front and "stdrl.pdf" in names
     assert {f"{chapter.file}.html" for chapter in CHAPTERS} | {"index.html"} <= set(names)
