@@ -4,7 +4,11 @@ import math
 from collections.abc import Collection
 from numbers import Integral, Real
 
+import numpy as np
 import psutil
+from numpy.typing import ArrayLike
+
+LARGEST = 1e9  # in an array, so that products stay within single precision
 
 
 class InputError(ValueError):
@@ -31,6 +35,20 @@ def whole(name: str, value: object, low: int = 1, high: float = math.inf) -> int
         return int(value)
     limits = f"from {low} to {high:,.0f}" if high < math.inf else f"of at least {low}"
     raise InputError(f"{name} must be a whole number {limits}, not {value!r}")
+
+
+def finite(name: str, values: ArrayLike, shape: tuple[int, ...] | None = None) -> np.ndarray:
+    """`values` as an array of finite numbers, broadcast to `shape` if one is given."""
+    try:
+        array = np.asarray(values, float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be an array of numbers") from None
+    if not np.abs(array).max(initial=0) <= LARGEST:
+        raise InputError(f"{name} must be finite, and at most {LARGEST:g} in size")
+    try:
+        return array if shape in (None, array.shape) else np.broadcast_to(array, shape or ())
+    except ValueError:
+        raise InputError(f"{name} must have shape {shape}, not {array.shape}") from None
 
 
 def one_of(name: str, value: object, choices: Collection[object]) -> None:

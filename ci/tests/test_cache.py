@@ -44,7 +44,7 @@ def test_edits_across_files_and_damage_on_disk(tmp_path):
 
     total, how = probe()
     assert how == "compiled"
-    edit("figures/kubota.py", "front page", "first page")
+    edit("figures/kubota.py", "two figures", "figures")
     assert probe() == (total, "cached")
     assert probe(trials=6)[1] == "loaded"
     for path in filter(Path.is_file, cache.rglob("*")):

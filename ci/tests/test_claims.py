@@ -33,8 +33,8 @@ def test_holding_d_at_1_changes_the_verdicts(tmp_path, monkeypatch):
 
     monkeypatch.setattr(kubota, "RHOS", (0.6, 1.0))
     monkeypatch.setitem(kubota.DESIGNS, "smoke", kubota.Design((0.07, 0.6), (), 8, 32, 400))
-    working, real = verdicts("working"), kernel._learner
-    monkeypatch.setattr(kernel, "_learner", lambda settings: real(settings)._replace(rho=1.0))
+    working, real = verdicts("working"), kernel.learner
+    monkeypatch.setattr(kernel, "learner", lambda *args: real(*args)._replace(rho=1.0))
     broken = verdicts("broken")
     for name in "kubota-fewer-trials", "kubota-more-spread-tuned", "kubota-same-mean-tuned":
         assert (working[name], broken[name]) == ("reproduced", "not reproduced")

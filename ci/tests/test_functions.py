@@ -8,14 +8,8 @@ import pytest
 from stdrl_lib.checks import InputError
 from stdrl_lib.claims import functions as claims
 from stdrl_lib.experiments import pairing
-from stdrl_lib.experiments.functions import (
-    ACTIVE,
-    FAST,
-    Setup,
-    convolution,
-    learn,
-    random_walk,
-)
+from stdrl_lib.experiments.functions import learn
+from stdrl_lib.experiments.learner import ACTIVE, FAST, Setup, convolution, random_walk
 from stdrl_lib.spiking.plasticity import Rule
 
 QUICK = Setup(seconds=20, tests=1, test_seconds=2)

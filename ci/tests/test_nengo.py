@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ci.benchmarks.peer import in_nengo
-from stdrl_lib.experiments.functions import FAST, SPREAD, Learner, Setup, random_walk, smooth
+from stdrl_lib.experiments.learner import FAST, SPREAD, Learner, Setup, random_walk, smooth
 from stdrl_lib.spiking import lif
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.plasticity import Rule

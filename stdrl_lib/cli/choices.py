@@ -41,5 +41,5 @@ def run(args: argparse.Namespace) -> None:
     trials = read_choices(args.file)
     print(choices.report(trials))
     shown = {"this file": choices.summarise(trials), "Ito and Doya's rats": ito_doya("even")}
-    files.write(plot, comparison(shown, [MECHANISM, DATA]).render(plot.suffix[1:].lower()))
+    comparison(shown, [MECHANISM, DATA]).save(plot)
     print(f"The plot is in {plot}")

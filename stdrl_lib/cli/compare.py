@@ -46,4 +46,4 @@ def run(args: argparse.Namespace) -> None:
     print(f"{found}\nMeans over runs, with 95% intervals. The plot is in {plot}")
     if args.out:
         files.write_csv(args.out, found.frame())
-    files.write(plot, found.plot().render(plot.suffix[1:].lower()))
+    found.plot().save(plot)

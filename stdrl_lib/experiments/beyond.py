@@ -4,9 +4,9 @@ import itertools
 from dataclasses import replace
 from typing import Any
 
-from stdrl_lib.experiments.kubota import REPORT_SEED, TRIALS
+from stdrl_lib.experiments.kubota import TRIALS
 from stdrl_lib.experiments.pendulum import Runs, run_settings
-from stdrl_lib.experiments.tuning import Budget, tuned
+from stdrl_lib.experiments.tuning import REPORT_SEED, Budget, tuned
 from stdrl_lib.td.settings import Settings
 
 Pair = tuple[Runs, Runs]  # with depression, and without

@@ -80,7 +80,7 @@ class Comparison:
                 "method": name,
                 "α": f"{self.alpha[name]:g}" + " (edge)" * (self.alpha[name] in edges),
                 "mean return": stats.mean(returns.mean(axis=1)),
-                "late return": stats.mean(returns[:, returns.shape[1] * 4 // 5 :].mean(axis=1)),
+                "late return": stats.mean(stats.late(returns)),
                 "gain": "" if name == BASELINE else self.gain(name),
                 "diverged": f"{self.diverged[name]} of {len(returns)}",
             }

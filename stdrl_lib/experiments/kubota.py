@@ -7,18 +7,12 @@ import numpy as np
 from stdrl_lib import checks
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs, run_settings
+from stdrl_lib.experiments.tuning import REPORT_SEED, TUNING_SEED, alpha_grid, soonest
 from stdrl_lib.td.settings import Settings
 
-TUNING_SEED, REPORT_SEED = 1, 0  # α is picked on the runs of one, and reported on the other's
 RHOS = tuple(tenths / 10 for tenths in range(1, 11))
 THRESHOLD = 250  # Fig. 2C's bound on N_success
 TRIALS = 300  # in a learning curve
-
-
-def alpha_grid(low: float, high: float, per_doubling: float) -> tuple[float, ...]:
-    """Values evenly spaced in log α, to two significant digits."""
-    count = round(np.log2(high / low) * per_doubling) + 1
-    return tuple(float(f"{alpha:.2g}") for alpha in np.geomspace(low, high, count))
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,7 @@ def landscape(scale: str) -> dict[tuple[float, float], Runs]:
 
 
 def _best_alpha(points: dict[tuple[float, float], Runs], rho: float) -> float:
-    return min((runs.n_success.mean(), a) for (r, a), runs in points.items() if r == rho)[1]
+    return min((soonest(runs), a) for (r, a), runs in points.items() if r == rho)[1]
 
 
 def tuned_baseline(scale: str) -> float:

@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib import __version__, checks
+from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.jobs import generator, run_jobs
 from stdrl_lib.td import kernel
 from stdrl_lib.td.settings import Settings
 
 MAX_TRIALS = 1_000_000
+BLOCK = 10  # trials averaged into each point of a curve
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,32 @@ class Runs:
     @property
     def late(self) -> np.ndarray:
         """Each run's mean `t_stand` over the last fifth of its trials."""
-        return self.t_stand[:, self.t_stand.shape[1] * 4 // 5 :].mean(axis=1)
+        return stats.late(self.t_stand)
+
+    @property
+    def in_blocks(self) -> np.ndarray:
+        """Each run's mean `t_stand` in each whole block of ten trials."""
+        runs, trials = self.t_stand.shape
+        return self.t_stand[:, : trials // BLOCK * BLOCK].reshape(runs, -1, BLOCK).mean(axis=2)
+
+    @property
+    def stopped(self) -> np.ndarray:
+        """For each run and trial, whether the run had diverged by the trial's end."""
+        trial = np.arange(self.steps.shape[1]) + 1
+        return self.diverged[:, None] & (trial >= self.diverged_in[:, None])
+
+    def summary(self) -> dict[str, float]:
+        """The mean `n_success`, with its interval and the counts that qualify it."""
+        n, p = stats.mean(self.n_success, floor=0), self.settings
+        where = {"rho": p.rho, "alpha": p.alpha, "runs": len(self.n_success)}
+        counts = {"censored": self.censored.sum(), "diverged": self.diverged.sum()}
+        return where | {"n_success": n.value, "low": n.low, "high": n.high} | counts
 
     def frame(self) -> pd.DataFrame:
         """A row for every trial: `run`, `trial`, `t_stand`, `steps` and `diverged`."""
         run, column = np.indices(self.steps.shape)
-        diverged = self.diverged[:, None] & (column + 1 >= self.diverged_in[:, None])
         columns = {"run": run, "trial": column + 1, "t_stand": self.t_stand, "steps": self.steps}
-        columns["diverged"] = diverged.astype(int)
+        columns["diverged"] = self.stopped.astype(int)
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
 
 

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from stdrl_lib import checks
 from stdrl_lib.experiments.jobs import generator, run_jobs
 from stdrl_lib.spiking.basal_ganglia import FAST, FROM_CORTEX, OUTPUTS, basal_ganglia
-from stdrl_lib.spiking.nef import finite
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.simulator import DT, Simulator
 
@@ -49,7 +48,7 @@ def _select(salience: np.ndarray, n: int, seed: int, run: int) -> Selection:
 
 def select(salience: ArrayLike, runs: int = 1, n: int = 40, seed: int = 0) -> list[Selection]:
     """Hold each row of `salience` for 0.2 s, in `runs` networks with `n` neurons to a channel."""
-    rows = np.atleast_2d(finite("salience", salience))
+    rows = np.atleast_2d(checks.finite("salience", salience))
     checks.whole("the number of channels", rows.shape[1], 1, 64)
     runs, n, seed = checks.whole("runs", runs), checks.whole("n", n), checks.whole("seed", seed, 0)
     checks.fits_in_memory("salience × runs", rows.size * HOLD * (100 * runs + 12 * n))

@@ -44,6 +44,11 @@ def mean(samples: ArrayLike, floor: float = -math.inf) -> Estimate:
     return Estimate(*(max(float(x), floor) for x in band(samples)))
 
 
+def late(table: np.ndarray) -> np.ndarray:
+    """Each run's mean over the last fifth of its trials."""
+    return table[:, table.shape[1] * 4 // 5 :].mean(axis=1)
+
+
 def _percentiles(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     low, high = np.quantile(values[1:], [0.025, 0.975], axis=0, method="nearest")
     return values[0], low, high

@@ -4,12 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+import numpy as np
+
 from stdrl_lib import checks
-from stdrl_lib.experiments.kubota import REPORT_SEED, TUNING_SEED, alpha_grid
 from stdrl_lib.experiments.pendulum import Runs, run_settings
 from stdrl_lib.td.settings import Settings
 
 K = TypeVar("K")
+TUNING_SEED, REPORT_SEED = 1, 0  # α is picked on the runs of one, and reported on the other's
+
+
+def alpha_grid(low: float, high: float, per_doubling: float) -> tuple[float, ...]:
+    """Values evenly spaced in log α, to two significant digits."""
+    count = round(np.log2(high / low) * per_doubling) + 1
+    return tuple(float(f"{alpha:.2g}") for alpha in np.geomspace(low, high, count))
 
 
 @dataclass(frozen=True)

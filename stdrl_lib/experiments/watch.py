@@ -22,6 +22,16 @@ class Watched:
     q: np.ndarray
     d: np.ndarray
 
+    @property
+    def upright(self) -> int:
+        """How many steps were rewarded."""
+        return int(self.steps.reward.gt(0).sum())
+
+    @property
+    def arrival(self) -> int:
+        """A step just after the pendulum first stood up."""
+        return int(self.steps.reward.gt(0).argmax()) + 10
+
 
 def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any) -> list[Watched]:
     """Train with the kernel for `after` trials, then go on with the plain agent, which records.
@@ -45,3 +55,9 @@ def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any
         steps["away"] = steps.index - steps.index.to_series().groupby(steps.state).shift()
         watched.append(Watched(steps, agent.q.copy(), d))
     return watched
+
+
+def swing_ups() -> list[Watched]:
+    """Twenty trials from hanging, after 300 of training under Table 1. The best comes first."""
+    trials = watch(Settings(), after=300, trials=20, start="hanging")
+    return sorted(trials, key=lambda trial: -trial.upright)

@@ -8,10 +8,9 @@ from matplotlib.axes import Axes
 
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.beyond import OTHER_READINGS, Pair
-from stdrl_lib.experiments.pendulum import Runs
+from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures import style
-from stdrl_lib.figures.kubota import summary
-from stdrl_lib.figures.style import CONTROL, DATA, Plot, draw_band, log_axis, panels, styled
+from stdrl_lib.figures.style import CONTROL, DATA, Plot, draw_band, log_axis, panels, shade, styled
 
 READING_LABELS = [
     "hanging start",
@@ -38,8 +37,8 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
     table = pd.DataFrame(
         {name: int(name in subset) for name in OTHER_READINGS}
         | vars(stats.ratio(a.n_success, b.n_success))
-        | {f"{k}_with": v for k, v in summary(a).items()}
-        | {f"{k}_without": v for k, v in summary(b).items()}
+        | {f"{k}_with": v for k, v in a.summary().items()}
+        | {f"{k}_without": v for k, v in b.summary().items()}
         for subset, (a, b) in pairs.items()
     ).sort_values("value", ignore_index=True)
     figure, (top, bottom) = panels(2, 1, height=4.6, sharex=True, height_ratios=[5, 3])
@@ -64,7 +63,7 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
 
 def _row(runs: Runs) -> dict[str, float]:
     late = vars(stats.mean(runs.late, floor=0)) if runs.t_stand.size else {}
-    return summary(runs) | {f"late_{key}": value for key, value in late.items()}
+    return runs.summary() | {f"late_{key}": value for key, value in late.items()}
 
 
 @styled
@@ -97,8 +96,8 @@ def coverage(found: dict[str, Runs]) -> Plot:
     figure, (left, right) = panels(1, 2, height=3.2)
     tables = []
     for name, runs in found.items():
-        blocks = runs.t_stand.reshape(len(runs.t_stand), -1, 10).mean(axis=2)
-        ends = 10 * np.arange(1, blocks.shape[1] + 1)
+        blocks = runs.in_blocks
+        ends = BLOCK * np.arange(1, blocks.shape[1] + 1)
         tables.append(draw_band(left, ends, blocks, _color(name), name).assign(panel="A"))
         cells = runs.coverage[:, ends - 1]
         tables.append(draw_band(right, ends, cells, _color(name), name).assign(panel="B"))
@@ -114,7 +113,7 @@ def _against(axes: Axes, found: dict[Any, Runs], label: str, late: bool = False)
     columns = ["late_value", "late_low", "late_high"] if late else ["n_success", "low", "high"]
     for (name, curve), mark in zip(table.groupby("method", sort=False), "osD^", strict=False):
         x, (value, low, high), color = curve[label], curve[columns].to_numpy().T, _color(str(name))
-        axes.fill_between(x, low, high, color=color, alpha=0.15, linewidth=0)
+        shade(axes, x, low, high, color)
         axes.plot(x, value, f"-{mark}", color=color, label=name)
         hollow = (curve.diverged if late else curve.censored) > 0
         axes.plot(x[hollow], value[hollow], mark, color=color, mfc="white")

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stdrl_lib.experiments.functions import Learner, Results, smooth
+from stdrl_lib.experiments.functions import Results
+from stdrl_lib.experiments.learner import Learner, smooth
 from stdrl_lib.experiments.stats import median_band
 from stdrl_lib.figures.nef import order
 from stdrl_lib.figures.rule import COLORS
-from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, styled
+from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, shade, styled
 
 
 def _band(axes: Axes, x: np.ndarray, runs: np.ndarray, label: str, **line: Any) -> pd.DataFrame:
     median, low, high = median_band(runs)
-    axes.fill_between(x, low, high, color=line["color"], alpha=0.2, linewidth=0)
+    shade(axes, x, low, high, line["color"])
     axes.plot(x, median, label=label, **line)
     return pd.DataFrame({"series": label, "seconds": x, "median": median, "low": low, "high": high})
 

@@ -1,23 +1,20 @@
-"""Kubota's two figures, and the picture on the book's front page."""
+"""Kubota's two figures."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.kubota import THRESHOLD
 from stdrl_lib.experiments.pendulum import Runs
-from stdrl_lib.experiments.watch import Watched
-from stdrl_lib.figures.pendulum import DEPRESSED, draw_cells, draw_pendulum
 from stdrl_lib.figures.style import (
     BASELINE,
     CONTROL,
     MECHANISM,
-    WIDTH,
     Plot,
     log_axis,
     panels,
+    shade,
     styled,
 )
 from stdrl_lib.td.pendulum import SUCCESS
@@ -38,13 +35,13 @@ def figure1(depressed: Runs, plain: Runs) -> Plot:
     ):
         trial = np.arange(runs.t_stand.shape[1]) + 1
         (mean, low, high), spread = stats.band(runs.t_stand), runs.t_stand.std(axis=0, ddof=1)
-        diverged = (runs.diverged[:, None] & (trial >= runs.diverged_in[:, None])).mean(axis=0)
+        diverged = runs.stopped.mean(axis=0)
         axes.plot(trial, mean, color=color, linewidth=1)
         axes.errorbar(trial[9::15], mean[9::15], spread[9::15], fmt="none", color=color, lw=1)
         axes.axhline(SUCCESS, color=CONTROL, linestyle="--", linewidth=1)
         axes.set(ylim=(-1, 13), ylabel="$T_{stand}$ (s)", title=f"{name}  {_label(runs)}")
         axes.text(0, 12.7, f"{runs.diverged.sum()} of {len(runs.late)} runs diverged", va="top")
-        c.fill_between(trial, low, high, color=color, alpha=0.2, linewidth=0)
+        shade(c, trial, low, high, color)
         c.plot(trial, mean, line, color=color, linewidth=1, label=_label(runs))
         d.plot(trial, spread, line, color=color, linewidth=1)
         columns = {"mean": mean, "low": low, "high": high, "sd": spread, "diverged": diverged}
@@ -55,25 +52,17 @@ def figure1(depressed: Runs, plain: Runs) -> Plot:
     return Plot(figure, pd.concat(tables))
 
 
-def summary(runs: Runs) -> dict[str, float]:
-    """A setting's N_success, with its interval and the counts that qualify it."""
-    n = stats.mean(runs.n_success, floor=0)
-    counts = {"censored": runs.censored.sum(), "diverged": runs.diverged.sum()}
-    where = {"rho": runs.settings.rho, "alpha": runs.settings.alpha, "runs": len(runs.n_success)}
-    return where | {"n_success": n.value, "low": n.low, "high": n.high} | counts
-
-
 @styled
 def figure2a(points: dict[tuple[float, float], Runs]) -> Plot:
     """N_success against α. Each panel has some values of ρ, and the baseline."""
-    table = pd.DataFrame(map(summary, points.values()))
+    table = pd.DataFrame(map(Runs.summary, points.values()))
     figure, grid = panels(3, 1, height=7.2, sharex=True, sharey=True)
     shades = [MECHANISM, "#00304d", "#62b0dd"]
     for axes, rhos in zip(grid, [(0.9, 0.8, 0.7), (0.6, 0.5, 0.4), (0.3, 0.2, 0.1)], strict=True):
         for rho, color, mark in zip((1.0, *rhos), [BASELINE, *shades], "oosD", strict=True):
             curve = table[table.rho == rho]
             low = curve.low.clip(lower=60)
-            axes.fill_between(curve.alpha, low, curve.high, color=color, alpha=0.15, linewidth=0)
+            shade(axes, curve.alpha, low, curve.high, color)
             axes.plot(curve.alpha, curve.n_success, f"-{mark}", color=color, label=f"ρ = {rho:g}")
             for rows, sign in (curve.censored > 0, mark), (curve.diverged > 0, "X"):
                 marked = curve.alpha[rows], curve.n_success[rows]
@@ -102,7 +91,7 @@ def _against_rho(axes: Axes, table: pd.DataFrame, column: str) -> None:
 @styled
 def figure2bc(best: dict[float, Runs], ratios: dict[float, np.ndarray]) -> Plot:
     """The least N_success, and the width of the useful range of α, against ρ."""
-    least = pd.DataFrame(map(summary, best.values()))
+    least = pd.DataFrame(map(Runs.summary, best.values()))
     rows = [{"rho": rho} | vars(stats.resampled(x)) for rho, x in ratios.items()]
     widths = pd.DataFrame(rows).rename(columns={"value": "ratio"})
     figure, (left, right) = panels(1, 2, height=3.1)
@@ -118,24 +107,3 @@ def figure2bc(best: dict[float, Runs], ratios: dict[float, np.ndarray]) -> Plot:
     right.set(ylabel=r"$\alpha_U / \alpha_L$", ylim=(0, None), title="C  Useful range of α")
     left.legend()
     return Plot(figure, pd.concat([least.assign(panel="B"), widths.assign(panel="C")]))
-
-
-@styled
-def idea(trial: Watched, step: int, depressed: Runs, plain: Runs) -> Plot:
-    """The task, the trail of tired cells that it leaves, and what that buys."""
-    figure = Figure((WIDTH, 5.2), layout="constrained")
-    axes = figure.subplot_mosaic("ab;cc", height_ratios=[5, 4], width_ratios=[2, 3])
-    draw_pendulum(axes["a"], trial.steps.theta[max(step - 36, 0) : step + 1 : 6].to_numpy())
-    axes["a"].set_title("1  Learn to swing up")
-    mesh = draw_cells(axes["b"], trial.d[step], trial.steps[: step + 1], cmap=DEPRESSED, vmin=0)
-    figure.colorbar(mesh, label="learning rate left, d(s)")
-    axes["b"].set(ylabel="speed ω", title="2  Visited states learn less")
-    trials = np.arange(501)
-    table = pd.DataFrame({"trial": trials})
-    for name, runs, color in ("with", depressed, MECHANISM), ("without", plain, BASELINE):
-        table[name] = 100 * (runs.n_success[~runs.censored, None] <= trials).sum(axis=0)
-        table[name] /= len(runs.n_success)
-        axes["c"].plot(trials, table[name], color=color, label=f"{name} depression")
-    axes["c"].set(xlabel="trial", ylabel="% of runs", title="3  The tenth success comes sooner")
-    axes["c"].legend(loc="lower right")
-    return Plot(figure, table)

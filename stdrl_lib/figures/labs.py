@@ -7,8 +7,8 @@ from matplotlib.patches import Rectangle
 
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.bandit import Recording
-from stdrl_lib.experiments.pendulum import Runs
-from stdrl_lib.figures.kubota import summary
+from stdrl_lib.experiments.pendulum import BLOCK, Runs
+from stdrl_lib.figures.bandit import PHASE_EDGES
 from stdrl_lib.figures.selection import draw_raster
 from stdrl_lib.figures.style import (
     BASELINE,
@@ -27,20 +27,13 @@ from stdrl_lib.spiking.maze import ARMS
 from stdrl_lib.spiking.plasticity import POSTER, trace, weight_change
 from stdrl_lib.td.pendulum import SUCCESS
 
-BLOCK = 10  # trials averaged into each point of a curve
 SHADES = "cividis_r"  # of N_success: bright is quick
-
-
-def in_blocks(runs: Runs) -> np.ndarray:
-    """Each run's mean T_stand in successive blocks of trials."""
-    count, trials = runs.t_stand.shape
-    return runs.t_stand[:, : trials // BLOCK * BLOCK].reshape(count, -1, BLOCK).mean(axis=2)
 
 
 @styled
 def explorer(points: dict[tuple[float, float], Runs], rho: float, alpha: float) -> Plot:
     """The map of N_success, and one point's learning curve beside those of two baselines."""
-    table = pd.DataFrame(map(summary, points.values()))
+    table = pd.DataFrame(map(Runs.summary, points.values()))
     grid = table.set_index(["rho", "alpha"]).unstack()
     means = grid["n_success"]
     figure, (left, right) = panels(1, 2, height=4)
@@ -63,7 +56,7 @@ def explorer(points: dict[tuple[float, float], Runs], rho: float, alpha: float) 
         ((1.0, means.loc[1.0].idxmin()), BASELINE, "-"),
         ((1.0, alpha), BASELINE, "--"),
     ):
-        curves, label = in_blocks(points[point]), "ρ = {:g}, α = {:g}".format(*point)
+        curves, label = points[point].in_blocks, "ρ = {:g}, α = {:g}".format(*point)
         trials = BLOCK * (np.arange(curves.shape[1]) + 0.5)
         tables.append(draw_band(right, trials, curves, color, label, ls=line).assign(panel="B"))
     right.set(xlabel="trial", ylabel="$T_{stand}$ (s)", ylim=(-0.2, None))
@@ -135,7 +128,7 @@ def maze_trial(run: Recording, trial: int) -> Plot:
     names = nuclei_in_order(run)
     spikes = np.concatenate([run.spikes[name][trial - 1] for name in names], axis=1)
     table = draw_raster(axes, spikes, [LEFT, RIGHT] * len(names))
-    rows, edges = 2 * spikes.shape[-1], np.cumsum([0, *PHASES.values()])
+    rows, edges = 2 * spikes.shape[-1], PHASE_EDGES
     axes.vlines(edges[1:-1], 0, rows * len(names), color=CONTROL, linewidth=0.6)
     axes.hlines(rows * np.arange(len(names)), 0, edges[-1], color=CONTROL, linewidth=0.6)
     axes.secondary_xaxis("top").set_ticks((edges[1:] + edges[:-1]) / 2, list(PHASES))

@@ -12,6 +12,7 @@ from stdrl_lib.figures.style import (
     VARIANT,
     Plot,
     draw_band,
+    log_axis,
     panels,
     styled,
 )
@@ -75,8 +76,7 @@ def error_by_size(sizes: list[int], distortion: np.ndarray, noise: np.ndarray) -
     ]
     guide = 2 * noise[:, 0].mean() * np.sqrt(sizes[0] / np.array(sizes))
     axes.plot(sizes, guide, ":", color=CONTROL, label="slope of 1/√N")
-    axes.set(xscale="log", yscale="log", xlabel="neurons, N", ylabel="RMS error")
-    axes.set_xticks(sizes, labels=map(str, sizes))
-    axes.tick_params(axis="x", which="minor", bottom=False)
+    axes.set(yscale="log", xlabel="neurons, N", ylabel="RMS error")
+    log_axis(axes.xaxis, sizes)
     axes.legend()
     return Plot(figure, pd.concat(drawn))

@@ -6,10 +6,23 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
 
+from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.experiments.watch import Watched
-from stdrl_lib.figures.style import CONTROL, DATA, LEFT, MECHANISM, RIGHT, Plot, panels, styled
+from stdrl_lib.figures.style import (
+    BASELINE,
+    CONTROL,
+    DATA,
+    LEFT,
+    MECHANISM,
+    RIGHT,
+    WIDTH,
+    Plot,
+    panels,
+    styled,
+)
 from stdrl_lib.td.pendulum import LIMIT, Physics
 
 PI = np.pi
@@ -98,3 +111,25 @@ def policy(trial: Watched, step: int) -> Plot:
     right.set_title(f"B  d(s) at {trial.steps.time[step]:.1f} s")
     cells = {"q_minus": trial.q[:, 0], "q_plus": trial.q[:, 1], "d": trial.d[step]}
     return Plot(figure, pd.DataFrame(cells).reset_index(names="state"))
+
+
+@styled
+def idea(trial: Watched, depressed: Runs, plain: Runs) -> Plot:
+    """The task, the trail of tired cells that it leaves, and what that buys."""
+    step = trial.arrival
+    figure = Figure((WIDTH, 5.2), layout="constrained")
+    axes = figure.subplot_mosaic("ab;cc", height_ratios=[5, 4], width_ratios=[2, 3])
+    draw_pendulum(axes["a"], trial.steps.theta[max(step - 36, 0) : step + 1 : 6].to_numpy())
+    axes["a"].set_title("1  Learn to swing up")
+    mesh = draw_cells(axes["b"], trial.d[step], trial.steps[: step + 1], cmap=DEPRESSED, vmin=0)
+    figure.colorbar(mesh, label="learning rate left, d(s)")
+    axes["b"].set(ylabel="speed ω", title="2  Visited states learn less")
+    trials = np.arange(501)
+    table = pd.DataFrame({"trial": trials})
+    for name, runs, color in ("with", depressed, MECHANISM), ("without", plain, BASELINE):
+        table[name] = 100 * (runs.n_success[~runs.censored, None] <= trials).sum(axis=0)
+        table[name] /= len(runs.n_success)
+        axes["c"].plot(trials, table[name], color=color, label=f"{name} depression")
+    axes["c"].set(xlabel="trial", ylabel="% of runs", title="3  The tenth success comes sooner")
+    axes["c"].legend(loc="lower right")
+    return Plot(figure, table)

@@ -18,6 +18,7 @@ from stdrl_lib.figures.style import (
     draw_band,
     log_axis,
     panels,
+    shade,
     styled,
 )
 
@@ -34,9 +35,7 @@ def comparison(summaries: dict[str, Summary], colours: Sequence[str]) -> Plot:
         dots.vlines(x, points[:, 1], points[:, 2], color=colour)
         dots.plot(x, points[:, 0], marker, color=colour, label=label)
         if i == 0 or len(summaries) == 2:  # more bands would hide the lines
-            curves.fill_between(
-                trial, curve[:, 1], curve[:, 2], color=colour, alpha=0.12, linewidth=0
-            )
+            shade(curves, trial, curve[:, 1], curve[:, 2], colour)
         curves.plot(trial, curve[:, 0], color=colour, marker=marker, markevery=(i, 6))
         table = pd.DataFrame([*points, *curve], columns=["share", "low", "high"])
         tables.append(table.assign(series=label, measure=names + [f"trial {k}" for k in trial]))

@@ -4,7 +4,17 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.experiments import pairing
-from stdrl_lib.figures.style import DATA, MECHANISM, RIVAL, VARIANT, Plot, draw_band, panels, styled
+from stdrl_lib.figures.style import (
+    DATA,
+    MECHANISM,
+    RIVAL,
+    VARIANT,
+    Plot,
+    draw_band,
+    log_axis,
+    panels,
+    styled,
+)
 from stdrl_lib.spiking.plasticity import mean_drift
 
 COLORS = {"printed": MECHANISM, "nearest": VARIANT, "rate": RIVAL}
@@ -49,9 +59,7 @@ def drift(pre_rate: float, post_rates: np.ndarray, simulated: dict[str, np.ndarr
         drawn.append(points.assign(formula=mean_drift(pre_rate, post_rates, name == "nearest")))
         fine = np.geomspace(post_rates[0], post_rates[-1])
         axes.plot(fine, mean_drift(pre_rate, fine, name == "nearest"), color=COLORS[name])
-    axes.set(
-        xscale="log", yscale="log", xlabel="postsynaptic rate (Hz)", ylabel="mean effect (1/s)"
-    )
-    axes.set_xticks(post_rates, labels=[f"{rate:g}" for rate in post_rates])
+    axes.set(yscale="log", xlabel="postsynaptic rate (Hz)", ylabel="mean effect (1/s)")
+    log_axis(axes.xaxis, post_rates)
     axes.legend(title="traces")
     return Plot(figure, pd.concat(drawn))

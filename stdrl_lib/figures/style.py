@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import numpy as np
 import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from stdrl_lib import files
 from stdrl_lib.experiments import stats
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -60,7 +60,8 @@ class Plot:
 
     def save(self, path: str | Path) -> None:
         """Write the figure, in the format that the file's ending names."""
-        Path(path).write_bytes(self.render(Path(path).suffix[1:].lower()))
+        files.check_writable("path", file := Path(path))
+        files.write(file, self.render(file.suffix[1:].lower()))
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.render(), {"width": round(105 * self.figure.get_figwidth())}
@@ -72,12 +73,17 @@ def panels(rows: int = 1, columns: int = 1, height: float = 3, **share: Any) -> 
     return figure, figure.subplots(rows, columns, **share)
 
 
+def shade(axes: Axes, x: Any, low: Any, high: Any, color: str) -> None:
+    """Draw an interval as a pale band."""
+    axes.fill_between(x, low, high, color=color, alpha=0.17, linewidth=0)
+
+
 def draw_band(
     axes: Axes, x: ArrayLike, runs: ArrayLike, color: str, label: str, **line: Any
 ) -> pd.DataFrame:
     """Draw the mean of `runs`, a row each, with its 95% band. Return the numbers drawn."""
     centre, low, high = stats.band(runs)
-    axes.fill_between(np.asarray(x), low, high, color=color, alpha=0.2, linewidth=0)
+    shade(axes, x, low, high, color)
     axes.plot(x, centre, color=color, label=label, **line)
     return pd.DataFrame({"series": label, "x": x, "mean": centre, "low": low, "high": high})
 

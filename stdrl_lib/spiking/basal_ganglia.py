@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib import checks
-from stdrl_lib.spiking.nef import Ensemble, finite
+from stdrl_lib.checks import finite
+from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input, Network
 
 FAST, SLOW = 0.002, 0.008  # excitatory and inhibitory synapses, in seconds

@@ -7,25 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib import checks
+from stdrl_lib.checks import finite
 from stdrl_lib.spiking import lif
 
 Function = Callable[[np.ndarray], ArrayLike]  # points, a row each, to their values, a row each
-LARGEST = 1e9  # of any number given, so that products stay within single precision
 MAX_NEURONS = 5000  # in one ensemble, since solving for decoders takes time cubic in this
-
-
-def finite(name: str, values: ArrayLike, shape: tuple[int, ...] | None = None) -> np.ndarray:
-    """`values` as an array of finite numbers, broadcast to `shape` if one is given."""
-    try:
-        array = np.asarray(values, float)
-    except (TypeError, ValueError):
-        raise checks.InputError(f"{name} must be an array of numbers") from None
-    if not np.abs(array).max(initial=0) <= LARGEST:
-        raise checks.InputError(f"{name} must be finite, and at most {LARGEST:g} in size")
-    try:
-        return array if shape in (None, array.shape) else np.broadcast_to(array, shape or ())
-    except ValueError:
-        raise checks.InputError(f"{name} must have shape {shape}, not {array.shape}") from None
 
 
 def sphere(rng: np.random.Generator, n: int, dims: int) -> np.ndarray:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib import checks
+from stdrl_lib.checks import finite
 from stdrl_lib.spiking import nef
-from stdrl_lib.spiking.nef import Ensemble, Function, finite
+from stdrl_lib.spiking.nef import Ensemble, Function
 from stdrl_lib.spiking.plasticity import Rule
 
 TAU = 0.01  # a synapse's time constant, in seconds, unless another is given

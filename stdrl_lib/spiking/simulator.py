@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib import checks
+from stdrl_lib.checks import finite
 from stdrl_lib.spiking import kernel, lif
 from stdrl_lib.spiking.layout import Layout
-from stdrl_lib.spiking.nef import Ensemble, finite
+from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input, Network, Plastic, Port
 
 DT = 0.001

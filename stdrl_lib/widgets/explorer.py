@@ -7,14 +7,14 @@ import matplotlib as mpl
 import numpy as np
 
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.pendulum import Runs
-from stdrl_lib.figures.labs import BLOCK, SHADES, in_blocks
+from stdrl_lib.experiments.pendulum import BLOCK, Runs
+from stdrl_lib.figures.labs import SHADES
 from stdrl_lib.td.settings import Settings
 from stdrl_lib.widgets.lab import Lab
 
 
 def _point(runs: Runs) -> dict[str, Any]:
-    centre, _, high = stats.band(in_blocks(runs))
+    centre, _, high = stats.band(runs.in_blocks)
     n_success = stats.mean(runs.n_success, floor=0)
     return {
         "mean": n_success.value,
