@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -40,11 +41,9 @@ def measure() -> dict[str, dict[str, float]]:
         cache, out = Path(folder), Path(folder, "sweep.csv")
         sweep = "sweep", "--out", out, "--rho", *RHOS, "--alpha", *PLAN.alphas, "--runs"
         tiny = "pendulum", "--runs", 1, "--trials", 1
-        return {
-            "help": _command(cache, "--help"),
-            "first run": _command(cache, *tiny),
-            "second run": _command(cache, *tiny),
-            "one worker": _command(cache, *sweep, PLAN.runs, "--workers", 1),
-            "two workers": _command(cache, *sweep, PLAN.runs, "--workers", 2),
-            "ten times": _command(cache, *sweep, 10 * PLAN.runs, "--workers", 2),
-        }
+        found = {"help": _command(cache, "--help")}
+        found |= {name: _command(cache, *tiny) for name in ("first run", "second run")}
+        turns = [_command(cache, *sweep, PLAN.runs, "--workers", n) for n in (1, 2) * 3]
+        for name, own in ("one worker", turns[::2]), ("two workers", turns[1::2]):
+            found[name] = {key: median(turn[key] for turn in own) for key in own[0]}
+        return found | {"ten times": _command(cache, *sweep, 10 * PLAN.runs, "--workers", 2)}
