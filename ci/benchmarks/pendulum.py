@@ -76,18 +76,18 @@ def physics_alone(body: Physics, rng: Any, trials: int) -> tuple[int, int]:
     return steps, cells
 
 
-def measure(repeats: int = 7) -> dict[str, float]:
-    """The median of several interleaved timings of each, with compilation left out."""
+def measure(repeats: int = 51) -> dict[str, float]:
+    """The median of many short turns, so that all meet the same load. Compiling is left out."""
     rng, dense_numba = np.random.default_rng(0), numba.njit(dense)
     loops: dict[str, Callable[[], int]] = {
-        "kernel": lambda: sum(int(kernel.run(TABLE_1, rng, 300).steps.sum()) for _ in range(20)),
-        "dense NumPy": lambda: dense(BODY, rng, 60, sweep_numpy),
-        "dense Numba": lambda: dense_numba(BODY, rng, 600, sweep_numba),
-        "physics alone": lambda: physics_alone(BODY, rng, 10_000)[0],
+        "kernel": lambda: sum(int(kernel.run(TABLE_1, rng, 300).steps.sum()) for _ in range(5)),
+        "dense NumPy": lambda: dense(BODY, rng, 10, sweep_numpy),
+        "dense Numba": lambda: dense_numba(BODY, rng, 200, sweep_numba),
+        "physics alone": lambda: physics_alone(BODY, rng, 3000)[0],
     }
     rates: dict[str, list[float]] = {name: [] for name in loops}
     for _ in range(repeats + 1):
         for name, loop in loops.items():
-            start = time.process_time()
-            rates[name].append(loop() / (time.process_time() - start))
+            start = time.perf_counter()
+            rates[name].append(loop() / (time.perf_counter() - start))
     return {name: float(np.median(values[1:])) for name, values in rates.items()}

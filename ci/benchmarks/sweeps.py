@@ -8,7 +8,6 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 
 import psutil
 
@@ -45,5 +44,6 @@ def measure() -> dict[str, dict[str, float]]:
         found |= {name: _command(cache, *tiny) for name in ("first run", "second run")}
         turns = [_command(cache, *sweep, PLAN.runs, "--workers", n) for n in (1, 2) * 3]
         for name, own in ("one worker", turns[::2]), ("two workers", turns[1::2]):
-            found[name] = {key: median(turn[key] for turn in own) for key in own[0]}
+            best, *_, worst = sorted(own, key=lambda turn: turn["seconds"])
+            found[name] = best | {"slowest": worst["seconds"]}  # other load can only add time
         return found | {"ten times": _command(cache, *sweep, 10 * PLAN.runs, "--workers", 2)}
