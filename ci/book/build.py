@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import nbformat
 
@@ -58,10 +58,10 @@ def archive(site: Path, target: Path) -> None:
     """Zip the site. The zip cannot hold itself, so its front page loses the link to it."""
     link = f'<a href="../{target.name}">zip</a>'.encode()
     paths = sorted(path for path in site.rglob("*") if path.is_file() and path != target)
-    with ZipFile(target, "w", ZIP_DEFLATED) as packed:
+    with ZipFile(target, "w") as packed:
         for path in paths:
-            content = path.read_bytes().replace(link, b"zip")
-            packed.writestr(path.relative_to(site).as_posix(), content)
+            entry = ZipInfo.from_file(path, path.relative_to(site))  # keeps its permissions
+            packed.writestr(entry, path.read_bytes().replace(link, b"zip"), ZIP_DEFLATED)
 
 
 def publish(built: Path, site: Path) -> None:
