@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 if TYPE_CHECKING:
-    from stdrl_lib.checks import InputError
+    from stdrl_lib._support.checks import InputError
     from stdrl_lib.experiments.compare import compare
     from stdrl_lib.experiments.pendulum import pendulum, sweep
     from stdrl_lib.td.agent import Agent
@@ -22,7 +22,7 @@ __all__ = ["Agent", "Grid", "InputError", "Learning", "Rule", "compare", "pendul
 _HOMES = {
     "Agent": "td.agent",
     "Grid": "td.grid",
-    "InputError": "checks",
+    "InputError": "_support.checks",
     "Learning": "td.settings",
     "Rule": "td.rules",
     "compare": "experiments.compare",

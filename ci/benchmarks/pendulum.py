@@ -8,7 +8,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from stdrl_lib.td import kernel
+from stdrl_lib.td._kernel import loop as kernel
 from stdrl_lib.td.grid import axis, cell
 from stdrl_lib.td.pendulum import LIMIT, Physics, physics, reward, start_angle, swing
 from stdrl_lib.td.settings import Settings

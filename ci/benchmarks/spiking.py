@@ -11,7 +11,15 @@ from typing import Any
 import numpy as np
 
 from ci.benchmarks.peer import in_nengo
-from stdrl_lib.experiments.learner import FAST, SPREAD, TASKS, Learner, Setup, random_walk, smooth
+from stdrl_lib.book.functions.learner import (
+    FAST,
+    SPREAD,
+    TASKS,
+    Learner,
+    Setup,
+    random_walk,
+    smooth,
+)
 from stdrl_lib.spiking.nef import evaluate
 from stdrl_lib.spiking.plasticity import Rule
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from stdrl_lib.experiments.kubota import DESIGNS, RHOS
+from stdrl_lib.book.kubota.study import DESIGNS, RHOS
 
 STDRL = [sys.executable, "-c", "from stdrl_lib.cli import main; raise SystemExit(main())"]
 PLAN = DESIGNS["paper"]

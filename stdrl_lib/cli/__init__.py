@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from stdrl_lib import __version__
-from stdrl_lib.checks import InputError
+from stdrl_lib._support.checks import InputError
 
 COMMANDS = {
     "pendulum": "train Sarsa(lambda) with depression on the pendulum",

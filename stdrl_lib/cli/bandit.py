@@ -4,7 +4,7 @@ import argparse
 
 import numpy as np
 
-from stdrl_lib import files
+from stdrl_lib._support import files
 from stdrl_lib.cli import add_run_arguments
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import run_bandit

@@ -5,11 +5,11 @@ import json
 import math
 from pathlib import Path
 
-from stdrl_lib import files
+from stdrl_lib._support import files
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.choice_file import read_choices
 from stdrl_lib.experiments.rat_data import ito_doya
-from stdrl_lib.figures.rats import comparison
+from stdrl_lib.figures.choices import comparison
 from stdrl_lib.figures.style import DATA, MECHANISM
 
 

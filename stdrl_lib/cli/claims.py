@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from stdrl_lib.checks import InputError
+from stdrl_lib._support.checks import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import stdrl_lib
-from stdrl_lib.checks import InputError
+from stdrl_lib._support.checks import InputError
 from stdrl_lib.cli import add_run_arguments
 from stdrl_lib.cli.flags import add_flags, keywords
 from stdrl_lib.td.settings import Learning
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stdrl_lib import files
+    from stdrl_lib._support import files
 
     options = keywords(args)
     plot = files.plot_path(options.pop("plot"), f"compare-{args.env}")

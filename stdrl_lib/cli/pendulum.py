@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stdrl_lib import files
+    from stdrl_lib._support import files
     from stdrl_lib.experiments.stats import mean
 
     files.check_writable("out", args.out)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stdrl_lib import checks
-from stdrl_lib.experiments.jobs import generator, run_jobs
+from stdrl_lib._support import checks
+from stdrl_lib._support.jobs import generator, run_jobs
 from stdrl_lib.spiking.actor_critic import APPROACH, ASSEMBLY, PHASES, TRIAL, Brain, Rat
 from stdrl_lib.spiking.maze import Blocks, Schedule, play
 from stdrl_lib.spiking.q_learner import QLearner, Softmax
@@ -50,6 +50,11 @@ class Recording:
     rates: dict[str, np.ndarray]  # by nucleus, (trial, 100 ms bin): the mean of all, in Hz
     values: np.ndarray  # (trial, 2, phase): the critic's V, read as the approach ends
     inhibition: np.ndarray  # (trial, 2): the GPi's mean output over the approach; less is chosen
+
+    @property
+    def nuclei(self) -> list[str]:
+        """The names of the recorded nuclei, with the cortex, which drives the rest, first."""
+        return sorted(self.spikes, key=lambda name: name != "cortex")
 
 
 def _record(rat: Rat, schedule: Schedule, seed: int, run: int, sample: int) -> Recording:

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from stdrl_lib.checks import InputError
+from stdrl_lib._support.checks import InputError
 
 LARGEST = 50 * 2**20  # bytes: about two million trials
 Parser = tuple[Callable[[str], Any], str]  # gives None for a bad cell; what it expects

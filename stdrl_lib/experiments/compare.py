@@ -10,9 +10,9 @@ import gymnasium as gym
 import numpy as np
 import pandas as pd
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
+from stdrl_lib._support.jobs import generator, run_jobs
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.jobs import generator, run_jobs
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.grid import Bounds, Grid
 from stdrl_lib.td.rules import Rule

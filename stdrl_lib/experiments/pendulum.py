@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stdrl_lib import __version__, checks
+from stdrl_lib import __version__
+from stdrl_lib._support import checks
+from stdrl_lib._support.jobs import generator, run_jobs
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.jobs import generator, run_jobs
-from stdrl_lib.td import kernel
+from stdrl_lib.td._kernel import loop as kernel
 from stdrl_lib.td.settings import Settings
 
 MAX_TRIALS = 1_000_000

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from stdrl_lib import files
+from stdrl_lib._support import files
 from stdrl_lib.experiments import stats
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -23,6 +23,7 @@ VARIANT = "#CC79A7"  # another form of the mechanism
 LEFT, RIGHT = "#56B4E9", "#E69F00"  # the two actions
 DATA = "#222222"  # measurements, published figures and exact results
 CONTROL = "#858585"  # controls and guide lines
+SHADES = "cividis_r"  # of N_success: bright is quick
 WIDTH = 6.6  # inches
 
 RC: Any = {

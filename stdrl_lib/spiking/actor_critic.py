@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 from stdrl_lib.spiking import nef
-from stdrl_lib.spiking.basal_ganglia import FAST, FROM_CORTEX, OUTPUTS, basal_ganglia
+from stdrl_lib.spiking.basal_ganglia import FROM_CORTEX, OUTPUTS, TAU_AMPA, basal_ganglia
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Network, Port
 from stdrl_lib.spiking.plasticity import Rule
@@ -112,10 +112,10 @@ class Brain:
         for nucleus, weight in FROM_CORTEX.items():
             cells = self.nuclei[nucleus][arm]
             if nucleus == "STN":
-                self.net.connect(cortex, cells, transform=weight * FIRST_SALIENCE, tau=FAST)
+                self.net.connect(cortex, cells, transform=weight * FIRST_SALIENCE, tau=TAU_AMPA)
             else:
                 self._learn(cortex, cells, weight * FIRST_SALIENCE, error)
-            self.net.connect(self.jitter, cells, transform=weight * np.eye(2)[arm], tau=FAST)
+            self.net.connect(self.jitter, cells, transform=weight * np.eye(2)[arm], tau=TAU_AMPA)
             self.net.connect(cortex, cells, transform=-weight * self.rat.fatigue, tau=TRIAL)
 
     def _run(self, phase: int, reward: int = 0) -> int:

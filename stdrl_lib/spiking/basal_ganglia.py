@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stdrl_lib import checks
-from stdrl_lib.checks import finite
+from stdrl_lib._support import checks
+from stdrl_lib._support.checks import finite
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input, Network
 
-FAST, SLOW = 0.002, 0.008  # excitatory and inhibitory synapses, in seconds
+TAU_AMPA, TAU_GABA = 0.002, 0.008  # excitatory and inhibitory synapses, in seconds
 RADIUS = 1.5
 THRESHOLDS = {"D1": 0.2, "D2": 0.2, "STN": -0.25, "GPe": -0.2, "GPi": -0.2, "thalamus": 0.2}
 FROM_CORTEX = {"D1": 1.2, "D2": 0.8, "STN": 1.0}
@@ -79,7 +79,9 @@ def basal_ganglia(net: Network, tonic: Input, channels: int, n: int = 40) -> Nuc
     for pre, post, weight, diffuse in PROJECTIONS:
         for channel, source in enumerate(nuclei[pre]):
             for target in nuclei[post] if diffuse else [nuclei[post][channel]]:
-                net.connect(source, target, OUTPUTS[pre], weight, FAST if weight > 0 else SLOW)
+                net.connect(
+                    source, target, OUTPUTS[pre], weight, TAU_AMPA if weight > 0 else TAU_GABA
+                )
     for target in nuclei["thalamus"]:
         net.connect(tonic, target, transform=TONIC, tau=0)
     return nuclei

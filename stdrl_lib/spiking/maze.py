@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 
 ARMS = ("left", "right")
 Chances = tuple[float, float]  # of reward, on the left and on the right

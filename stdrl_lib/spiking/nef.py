@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stdrl_lib import checks
-from stdrl_lib.checks import finite
+from stdrl_lib._support import checks
+from stdrl_lib._support.checks import finite
 from stdrl_lib.spiking import lif
 
 Function = Callable[[np.ndarray], ArrayLike]  # points, a row each, to their values, a row each

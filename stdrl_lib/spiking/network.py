@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stdrl_lib import checks
-from stdrl_lib.checks import finite
+from stdrl_lib._support import checks
+from stdrl_lib._support.checks import finite
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.nef import Ensemble, Function
 from stdrl_lib.spiking.plasticity import Rule

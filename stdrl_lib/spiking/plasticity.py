@@ -8,7 +8,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 
 
 @dataclass(frozen=True)

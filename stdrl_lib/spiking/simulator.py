@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stdrl_lib import checks
-from stdrl_lib.checks import finite
-from stdrl_lib.spiking import kernel, lif
-from stdrl_lib.spiking.layout import Layout
+from stdrl_lib._support import checks
+from stdrl_lib._support.checks import finite
+from stdrl_lib.spiking import lif
+from stdrl_lib.spiking._kernel import loop as kernel
+from stdrl_lib.spiking._kernel.layout import Layout
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input, Network, Plastic, Port
 

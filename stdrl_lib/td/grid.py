@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from numba.extending import register_jitable
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 
 MAX_TABLE = 2_000_000  # the plain agent sweeps its whole table at every step
 HUGE = 1e30  # some tasks write "unbounded" as the largest float32

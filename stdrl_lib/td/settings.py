@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 
 
 def _number(default: float, text: str, low: float, high: float, above: bool = False) -> Any:

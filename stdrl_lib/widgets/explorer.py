@@ -8,7 +8,7 @@ import numpy as np
 
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
-from stdrl_lib.figures.labs import SHADES
+from stdrl_lib.figures.style import SHADES
 from stdrl_lib.td.settings import Settings
 from stdrl_lib.widgets.lab import Lab
 

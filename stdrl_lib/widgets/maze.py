@@ -3,7 +3,6 @@
 import numpy as np
 
 from stdrl_lib.experiments.bandit import Recording
-from stdrl_lib.figures.labs import nuclei_in_order
 from stdrl_lib.spiking.actor_critic import APPROACH, PHASES
 from stdrl_lib.spiking.simulator import DT
 from stdrl_lib.widgets.lab import Lab, slider
@@ -24,7 +23,7 @@ class MazeLab(Lab):
     """`run` is one of the recordings from `record_bandit`."""
 
     def __init__(self, run: Recording) -> None:
-        nuclei = nuclei_in_order(run)
+        nuclei = run.nuclei
         rasters = np.stack([_raster(run.spikes[name]) for name in nuclei], axis=1)
         bin_ms = round(1000 * BIN * DT)
         controls = {

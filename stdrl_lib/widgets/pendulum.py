@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from scipy.special import stdtrit
 
-from stdrl_lib import checks
+from stdrl_lib._support import checks
 from stdrl_lib.td import pendulum
 from stdrl_lib.td.agent import DIVERGENCE
 from stdrl_lib.td.settings import Settings

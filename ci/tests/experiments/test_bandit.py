@@ -1,0 +1,161 @@
+"""The maze, the spiking actor and critic, `stdrl bandit`, and the fitting of models to rats."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from stdrl_lib._support.checks import InputError
+from stdrl_lib.book.bandit import claims
+from stdrl_lib.book.rats import study as fitting
+from stdrl_lib.cli import main
+from stdrl_lib.experiments import choices
+from stdrl_lib.experiments.bandit import record_bandit, run_bandit
+from stdrl_lib.spiking.actor_critic import APPROACH, REWARD, Rat
+from stdrl_lib.spiking.maze import Blocks, Mastery
+from stdrl_lib.spiking.q_learner import Softmax
+
+SHORT = Blocks(length=3)
+SURE = Blocks(((0, 1), (1, 0), (0, 1)), 20)
+
+
+def test_rewards_follow_the_chances_of_the_arm_taken():
+    trials = run_bandit(Softmax(beta=0), Blocks(length=500), sessions=4)
+    chance = np.where(trials.choice == "left", trials.p_left, trials.p_right)
+    paid = trials.reward.groupby(chance).mean()
+    assert paid.to_numpy() == pytest.approx(paid.index, abs=0.03)
+
+
+def test_a_mastery_block_ends_at_the_first_sixteen_in_twenty():
+    trials = run_bandit(Softmax(), Mastery(), sessions=1)
+    hits = choices.events(trials).better_arm.groupby(trials.block).rolling(20).sum().to_numpy()
+    changed = trials[["p_left", "p_right"]].diff().abs().sum(axis=1).to_numpy() > 0
+    assert changed.sum() > 3
+    np.testing.assert_array_equal(hits[:-1] >= 16, changed[1:])
+
+
+@pytest.mark.parametrize("feedback", ["chosen", "both"])
+def test_the_network_follows_reversals(feedback):
+    assert claims.worst_block(run_bandit(Rat(feedback=feedback), SURE, 6)).value > 0.8
+
+
+def test_without_learning_it_does_not_and_the_verdicts_fall():
+    trials = run_bandit(Rat(kappa=0), SURE, 6)
+    assert np.ptp(trials.choice.eq("left").groupby(trials.block).mean()) < 0.15
+    assert claims.basal_ganglia(trials, trials).verdict == "not reproduced"
+    assert claims.behaviour(trials).verdict == "not reproduced"
+
+
+def test_a_recording_is_the_same_session_and_its_choice_is_the_less_inhibited_arm():
+    [run] = record_bandit(Rat(), SURE)
+    pd.testing.assert_frame_equal(run.trials, run_bandit(Rat(), SURE, 1))
+    np.testing.assert_array_equal(run.inhibition.argmin(axis=1), run.trials.choice == "right")
+    assert run.spikes["GPi"].shape == (SURE.trials, len(run.phase), 2, 10)
+
+
+@pytest.mark.parametrize(("feedback", "moves"), [("chosen", False), ("both", True)])
+def test_only_the_later_form_teaches_the_arm_not_taken(feedback, moves):
+    [run] = record_bandit(Rat(feedback=feedback), Blocks(((1, 1),), 10), sample=0)
+    taken = int(run.trials.choice[0] == "right")
+    change = run.values[-1, :, APPROACH] - run.values[0, :, APPROACH]
+    assert change[taken] > 0.4
+    assert (abs(change[1 - taken]) > 0.1) == moves
+
+
+def test_gamma_carries_value_back_through_the_trial():
+    def values(gamma):
+        [run] = record_bandit(Rat(gamma=gamma), Blocks(((1, 1),), 40), sample=0)
+        return run.values[-1, int(run.trials.choice.iloc[-1] == "right")]
+
+    assert values(0.5)[:REWARD] == pytest.approx([0.25, 0.5, 1], abs=0.15)
+    assert values(0)[:REWARD] == pytest.approx([0, 0, 1], abs=0.15)
+
+
+def test_depression_slows_the_learning_of_an_arm_in_use():
+    def learned(rho):
+        [run] = record_bandit(Rat(rho=rho), Blocks(((1, 1),), 8), sample=0)
+        return (run.values[-1] - run.values[0])[:, APPROACH].max()
+
+    assert 0.1 < learned(0.6) < 0.75 * learned(1)
+
+
+def test_noise_and_fatigue_each_make_it_switch():
+    def win_stay(**settings):
+        return choices.events(run_bandit(Rat(**settings), Blocks(length=10), 3)).win_stay.mean()
+
+    assert win_stay() > 0.97
+    assert win_stay(noise=0.4) < 0.85
+    assert win_stay(fatigue=0.6) < 0.85
+
+
+def test_a_session_depends_on_its_seed_and_number_alone(tmp_path, monkeypatch):
+    def fresh(name, *arguments, **options):
+        monkeypatch.setenv("STDRL_CACHE", str(tmp_path / name))
+        return run_bandit(Rat(noise=0.1), SHORT, *arguments, **options)
+
+    two, three = fresh("a", 2, workers=1), fresh("b", 3, workers=2)
+    pd.testing.assert_frame_equal(two, three[three.session < 2])
+    assert not two.equals(fresh("c", 2, seed=1))
+
+
+def test_the_command_writes_a_file_that_stdrl_choices_reads(tmp_path, capsys):
+    out = tmp_path / "trials.csv"
+    flags = ["--sessions", "2", "--blocks", "0/1", ".5/.5", "--block-length", "4"]
+    assert main(["bandit", *flags, "--out", str(out)]) == 0
+    assert "Win-stay" in capsys.readouterr().out
+    assert out.read_text().startswith("session,trial,block,p_left,p_right,choice,reward\n0,1,1,")
+    trials = pd.read_csv(out)
+    first = trials[trials.block == 1]
+    assert first.reward.tolist() == (first.choice == "right").tolist()
+    main(["choices", str(out), "--json"])
+    read = json.loads(capsys.readouterr().out)
+    assert (read["trials"], read["better_arm"]) == (16, first.reward.mean())
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--sessions 0",
+        "--sessions 1000000000000",
+        "--blocks 1.2/.3",
+        "--blocks nan/.3",
+        "--block-length 0",
+        "--block-length 1000000000000",
+        "--kappa -1",
+        "--kappa nan",
+        "--seed -1",
+        "--workers 0",
+        "--out no/such/folder.csv",
+    ],
+)
+def test_a_bad_flag_is_named_in_one_line(flags, capsys):
+    assert main(["bandit", *flags.split()]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert flags.split()[0].removeprefix("--") in line
+
+
+def test_a_malformed_block_is_named(capsys):
+    with pytest.raises(SystemExit):
+        main(["bandit", "--blocks", ".2,.6"])
+    assert "--blocks: a block is written as .21/.63" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("settings", [{"gamma": 2}, {"feedback": "all"}, {"mu": 0}, {"wiring": -1}])
+def test_a_bad_setting_is_named(settings):
+    with pytest.raises(InputError, match=next(iter(settings))):
+        Rat(**settings)
+
+
+def test_fitting_recovers_a_q_learner_from_its_summary():
+    rats = choices.summarise(run_bandit(Softmax(0.8, 2), Mastery(), 24))
+
+    def loss(trials):
+        return fitting.distance(fitting.counts(trials), fitting.figures(rats))
+
+    fit = fitting.fit(Softmax(0.8), {"beta": (0.25, 16)}, loss, Mastery(), fitting.Search(5, 4, 24))
+    assert fit.model == Softmax(0.8, 2) and fit.setting == "beta 2"
+    assert 0 < fitting.gap(fit.trials, rats).value < 0.03
+    greedy = run_bandit(Softmax(0.3, 16), Mastery(), 8)
+    assert claims.rat_gap(fit.trials, greedy, rats).verdict == "reproduced"
+    assert claims.rat_gap(greedy, greedy, rats).verdict == "not reproduced"

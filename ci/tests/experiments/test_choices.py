@@ -1,0 +1,159 @@
+"""The measures of choice, the reader behind `stdrl choices`, and the shipped rat figures."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from stdrl_lib._support.checks import InputError
+from stdrl_lib.cli import main
+from stdrl_lib.experiments import choice_file, choices, rat_data
+from stdrl_lib.experiments.choice_file import read_choices
+
+# Wins are followed by stay, switch, stay; losses by switch, stay. Across the two recordings there
+# would be one more win and switch. Trial 4 of the second follows a gap, and has no better arm.
+CLEAN = """session,trial,block,p_left,p_right,choice,reward
+0,1,1,0.2,0.6,right,1
+0,2,1,0.2,0.6,right,1
+0,3,2,0.6,0.2,left,0
+0,4,2,0.6,0.2,right,1
+0,5,2,0.6,0.2,right,1
+1,1,1,0.6,0.2,left,0
+1,2,1,0.6,0.2,left,0
+1,4,2,0.5,0.5,right,0
+"""
+EXPECTED = {"better_arm": 5 / 7, "win_stay": 2 / 3, "lose_switch": 1 / 2, "reward_rate": 1 / 2}
+HEADER, *ROWS = CLEAN.splitlines()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        path = tmp_path / "lab.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def originals():
+    if "STDRL_RAT_DATA" not in os.environ:
+        pytest.skip("STDRL_RAT_DATA does not name a folder that holds basal_ganglia_data.mat")
+    return Path(os.environ["STDRL_RAT_DATA"])
+
+
+FORMS = {
+    "clean": CLEAN,
+    "Excel": "\ufeff" + CLEAN.replace("\n", "\r\n") + ",,,,,,\r\n",
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "German": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "title": "Rats, by session\n\n" + CLEAN.upper().replace("_", " ").replace(",", ", "),
+    "percent": CLEAN.replace("0.2", "20%").replace("0.6", "60.0%"),
+    "booleans": CLEAN.replace("t,1\n", "t,TRUE\n").replace("t,0\n", "t,0.00\n"),
+    "resorted": "\n".join([HEADER, *sorted(ROWS, key=lambda row: row[::-1])]),
+    "Windows-1252": CLEAN.replace("\n0,", "\nZoé,").replace("\n1,", "\nZoë,").encode("cp1252"),
+    "numbered arms": CLEAN.replace("p_left,p_right", "p_arm1,p_arm2")
+    .replace("left", "1")
+    .replace("right", "2"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_figures_counted_above(form, file, capsys):
+    assert main(["choices", str(file(FORMS[form])), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == pytest.approx({"trials": 8} | EXPECTED)
+
+
+def test_pairs_do_not_span_recordings_whose_trials_are_numbered_on(file):
+    trials = read_choices(file(f"{HEADER}\n0,1,1,.2,.6,left,1\n1,2,1,.2,.6,left,1"))
+    assert choices.events(trials).win_stay.isna().all()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("reward", "food"), "column reward is missing from the header in row 1"),
+        (CLEAN.replace("block", "choice"), "column choice is repeated"),
+        ("title\n\n" + CLEAN.replace("left,0", "lft,0"), "row 6: choice must be left or right"),
+        (CLEAN.replace("0.5,0.5", "50,50"), "row 9: p_left must be a chance .* not '50'"),
+        (CLEAN.replace("0.5,0.5", "0.5,nan"), "row 9: p_right must be a chance"),
+        (CLEAN.replace("0.5,0.5", "0,5,0,5"), "row 9 has 9 cells"),
+        (CLEAN.replace("1,4,2", "1,1.000,2"), "row 9: trial must be a whole number"),
+        (CLEAN.replace("1,4,2", ",4,2"), "row 9: session must be"),
+        (CLEAN + "1,5,2,0.5,0.5,left", "row 10: reward must be 0 or 1, not ''"),
+        (CLEAN + ROWS[0], "row 10: session '0' already has a trial 1"),
+        (HEADER, "no trials"),
+        ("", "no header"),
+        (CLEAN.encode("utf-16"), "CSV UTF-8"),
+        (CLEAN + '"' + "x" * 200_000, "not a CSV file"),
+    ],
+    ids=range(14),
+)
+def test_a_fault_is_named_with_its_row(content, message, file):
+    with pytest.raises(InputError, match=message):
+        read_choices(file(content))
+
+
+def test_a_file_past_the_limit_is_refused(file, monkeypatch):
+    monkeypatch.setattr(choice_file, "LARGEST", 100)
+    with pytest.raises(InputError, match="limit"):
+        read_choices(file(CLEAN))
+
+
+def test_a_measure_without_trials_is_null(file, capsys):
+    main(["choices", str(file(f"{HEADER}\n{ROWS[0]}")), "--json"])
+    assert json.loads(capsys.readouterr().out)["win_stay"] is None
+
+
+@pytest.mark.parametrize("content", [CLEAN, f"{HEADER}\n{ROWS[0]}"], ids=["clean", "one trial"])
+def test_the_command_prints_a_table_and_draws_a_plot(content, file, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["choices", str(file(content))]) == 0
+    shown = capsys.readouterr().out
+    assert "Lose-switch" in shown and "nan" not in shown
+    assert (tmp_path / "lab-choices.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_plot_cannot_replace_the_data(file, capsys):
+    path = file(CLEAN)
+    assert main(["choices", str(path), "--plot", str(path)]) == 2
+    assert "plot must end in" in capsys.readouterr().err
+    assert path.read_text() == CLEAN
+
+
+def test_the_curve_starts_at_a_change_and_leaves_out_first_blocks(file):
+    trials = read_choices(file(CLEAN))
+    np.testing.assert_array_equal(choices.since_change(trials).fillna(0), [0, 0, 1, 2, 3, 0, 0, 1])
+    assert [point.value for point in choices.summarise(trials).after_change[:3]] == [1, 0, 0]
+
+
+def test_recordings_are_read_once_each_with_their_blocks():
+    def neuron(arm_1):
+        cells = [None, np.array([[90, 10], [50, 50]]), np.array([[2, 3]]), np.c_[arm_1]]
+        return [*cells, np.c_[[1, 0, 1]]]
+
+    trials = rat_data.recordings([neuron([1, 0, 0]), neuron([1, 0, 0]), neuron([0, 0, 1])])
+    assert trials.session.tolist() == [1, 1, 1, 2, 2, 2]
+    assert trials.p_left.tolist() == [0.9, 0.9, 0.1] * 2
+    assert trials.choice.tolist()[:3] == ["left", "right", "right"]
+
+
+def test_another_file_is_not_taken_for_the_original(file):
+    with pytest.raises(InputError, match="SHA-256"):
+        rat_data.recompute(file(CLEAN))
+
+
+def test_the_halves_hold_every_trial():
+    assert rat_data.ito_doya("odd").trials + rat_data.ito_doya("even").trials == 26_743
+
+
+def test_the_documented_command_gives_the_shipped_figures(originals):
+    command = [sys.executable, "-m", rat_data.__name__, originals / "basal_ganglia_data.mat"]
+    printed = subprocess.run(command, capture_output=True, check=True, text=True).stdout
+    assert json.loads(printed) == json.loads(rat_data.SUMMARY.read_text())

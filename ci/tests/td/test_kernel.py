@@ -1,0 +1,95 @@
+"""The compiled kernel against the plain agent, on shared random draws."""
+
+import itertools
+from dataclasses import fields
+
+import numpy as np
+import pytest
+
+from stdrl_lib.book.silences import study as beyond
+from stdrl_lib.td._kernel import loop as kernel
+from stdrl_lib.td._kernel.table import STRETCH
+from stdrl_lib.td.agent import Agent
+from stdrl_lib.td.grid import Grid
+from stdrl_lib.td.pendulum import PendulumEnv
+from stdrl_lib.td.rules import RULES
+from stdrl_lib.td.settings import Settings, Task
+
+OTHER_READINGS = beyond.OTHER_READINGS | {"traces": "replacing"}
+
+
+def assert_same(settings, trials, seed=1):
+    rng = np.random.default_rng(seed)
+    task = {item.name: getattr(settings, item.name) for item in fields(Task)}
+    env = Grid(PendulumEnv(**task), settings.cells)
+    env.np_random = rng
+    agent = Agent(env.states, env.actions, settings, rng)
+    played = [list(agent.trial(env)) for _ in range(trials)]
+    seen = itertools.accumulate(({step.state for step in trial} for trial in played), set.union)
+
+    fast = kernel.run(settings, np.random.default_rng(seed), trials)
+    assert fast.steps.tolist() == [len(trial) for trial in played]
+    assert fast.upright.tolist() == [sum(step.reward > 0 for step in trial) for trial in played]
+    assert fast.coverage.tolist() == [len(cells) for cells in seen]
+    assert bool(fast.diverged) == agent.diverged
+    assert agent.q.any()
+    np.testing.assert_allclose(fast.q, agent.q, rtol=1e-6, atol=0)  # the tiniest values too
+    if settings.between_trials == "keep":
+        np.testing.assert_allclose(fast.d, agent.rule.d, rtol=1e-9)
+    return fast
+
+
+@pytest.mark.parametrize("switched", list(itertools.product([False, True], repeat=7)))
+def test_every_combination_of_readings(switched):
+    readings = dict(itertools.compress(OTHER_READINGS.items(), switched))
+    assert_same(Settings(torque=12, **readings), 3)  # a strong motor meets a reward at once
+
+
+@pytest.mark.parametrize("reading", OTHER_READINGS)
+def test_each_reading_changes_the_run(reading):
+    changed = Settings(**{reading: OTHER_READINGS[reading]})
+    default = kernel.run(Settings(), np.random.default_rng(1), 40)
+    assert not np.allclose(assert_same(changed, 40).q, default.q)
+
+
+@pytest.mark.parametrize("order", ["depress-first", "learn-first"])
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule(rule, order):
+    assert_same(Settings(rule=rule, order=order, alpha=0.3, cells=12), 15)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"rho": 1, "alpha": 0.1},
+        {"rho": 1, "alpha": 0.4, "traces": "true-online"},
+        {"lam": 0},
+        {"mu": 0},
+        {"mu": 1, "alpha": 0.1, "order": "learn-first"},
+        {"rho": 0},
+        {"epsilon": 0},
+        {"epsilon": 1},
+        {"gamma": 1, "lam": 1, "alpha": 0.001},
+        {"cells": 7, "dt": 0.05, "mass": 2, "length": 0.5},
+        {"cells": 96},  # a trial is shorter than a stretch
+        {"dt": 20 / (2 * STRETCH)},  # a trial ends as a stretch does
+        {"dt": 20 / (STRETCH + 1)},
+    ],
+)
+def test_edges_of_the_parameters(changes):
+    assert_same(Settings(**changes), 25)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_both_diverge_at_the_same_step(seed):
+    run = assert_same(Settings(rho=1, alpha=1.5), 40, seed)
+    assert run.diverged and not run.steps[run.diverged :].any()
+    assert np.isfinite(run.q).all()
+
+
+def test_n_success_is_the_trial_of_the_tenth_success_wherever_recording_stops():
+    whole = kernel.run(Settings(), np.random.default_rng(2), 600)
+    assert whole.n_success == np.flatnonzero(whole.upright > 500)[9] + 1
+    assert kernel.run(Settings(), np.random.default_rng(2), 0, 600).n_success == whole.n_success
+    assert kernel.run(Settings(), np.random.default_rng(2), 0, whole.n_success - 1).n_success == 0

@@ -1,0 +1,63 @@
+"""What the labs are given by Python. The tests in `site` use them in a browser."""
+
+import re
+
+import numpy as np
+import pytest
+
+import stdrl_lib
+from stdrl_lib._support.checks import InputError
+from stdrl_lib.experiments.bandit import record_bandit
+from stdrl_lib.figures import style
+from stdrl_lib.spiking.maze import Blocks
+from stdrl_lib.widgets.explorer import Explorer
+from stdrl_lib.widgets.lab import bundle
+from stdrl_lib.widgets.maze import BIN, MazeLab
+from stdrl_lib.widgets.pendulum import PendulumLab
+from stdrl_lib.widgets.synapse import SynapseLab
+from stdrl_lib.widgets.timing import TimingLab
+
+
+def test_a_bundle_holds_each_import_once():
+    script = bundle("pendulum")  # it imports draw.js both directly and through its charts
+    assert script.count("class Chart") == 1
+    assert re.findall(r"^(?:import \{|export \w+)", script, re.M) == ["export default"]
+
+
+@pytest.mark.parametrize("make", [SynapseLab, TimingLab, lambda: PendulumLab(0.1)])
+def test_each_control_is_labelled_and_linked_to_the_view(make):
+    lab = make()
+    assert style.MECHANISM in lab.view._esm
+    for (name, control), link in zip(lab.controls.items(), lab.links, strict=True):
+        assert control.description
+        assert (link.source[0], link.target) == (control, (lab.view, name))
+        assert getattr(*link.source) == getattr(*link.target)
+
+
+@pytest.mark.parametrize("alpha", [0, 11, float("nan"), "0.1"])
+def test_a_tuned_alpha_off_the_slider_is_refused(alpha):
+    with pytest.raises(InputError, match="tuned_alpha"):
+        PendulumLab(alpha)
+
+
+def test_the_explorer_has_a_row_for_each_rho():
+    grid = [(rho, alpha) for rho in (1.0, 0.6) for alpha in (0.8, 0.1, 3.2)]
+    points = {(r, a): stdrl_lib.pendulum(rho=r, alpha=a, runs=2, trials=25) for r, a in grid}
+    view = Explorer(points).view
+    assert (view.rhos[view.rho], view.alphas[view.alpha]) == (0.6, 0.8)
+    for (rho, alpha), runs in points.items():
+        point = view.points[view.rhos.index(rho)][view.alphas.index(alpha)]
+        assert point["diverged"] == runs.diverged.sum()
+        assert point["curve"][1][0] == pytest.approx(runs.t_stand[:, 10:20].mean(), abs=0.006)
+
+
+def test_each_row_of_the_mazes_rasters_is_a_recorded_neuron():
+    [run] = record_bandit(schedule=Blocks(length=1))
+    view = MazeLab(run).view
+    bits = np.unpackbits(np.frombuffer(view.bits, np.uint8), bitorder="little")
+    rasters = bits[: np.prod(view.shape)].reshape(view.shape)
+    assert rasters.any()
+    for nucleus, arm, neuron in np.ndindex(*view.shape[1:4]):
+        recorded = run.spikes[view.nuclei[nucleus]][:, :, arm]
+        fired = np.maximum.reduceat(recorded, range(0, recorded.shape[1], BIN), axis=1)
+        assert (fired == rasters[:, nucleus, arm, neuron, :, None]).all(axis=(0, 1)).any()

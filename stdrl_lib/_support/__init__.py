@@ -1,0 +1,1 @@
+"""Plumbing: checks of input, files, parallel jobs, the cache and compilation."""

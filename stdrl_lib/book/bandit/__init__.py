@@ -1,0 +1,1 @@
+"""The chapter “A spiking rat in a maze”."""

@@ -1,0 +1,149 @@
+"""Figures of the spiking rat in the two-armed bandit."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from stdrl_lib.book.bandit.published import KIM_LEFT, KIM_SPIKES, KIM_WINDOW
+from stdrl_lib.book.selection.figures import draw_raster
+from stdrl_lib.experiments.bandit import Recording
+from stdrl_lib.figures.style import (
+    BASELINE,
+    CONTROL,
+    DATA,
+    LEFT,
+    MECHANISM,
+    RIGHT,
+    RIVAL,
+    VARIANT,
+    Plot,
+    draw_band,
+    panels,
+    styled,
+)
+from stdrl_lib.spiking.actor_critic import APPROACH, PHASES
+from stdrl_lib.spiking.maze import ARMS
+
+PHASE_EDGES = np.cumsum([0, *PHASES.values()])
+
+
+def _lefts(trials: pd.DataFrame) -> pd.DataFrame:
+    """1 for a left choice, with a row for each session and a column for each trial."""
+    lefts = trials.assign(left=1.0 * (trials.choice == "left"))
+    return lefts.pivot_table("left", "session", "trial")
+
+
+def _blocks(axes: Axes, trials: pd.DataFrame, **labels: str) -> None:
+    """Shade the blocks in which the left arm is the better."""
+    for _, block in trials[trials.p_left > trials.p_right].groupby("block"):
+        axes.axvspan(block.trial.min() - 0.5, block.trial.max() + 0.5, color="#EDEDED", zorder=0)
+    axes.set(xlim=(0, trials.trial.max() + 1), ylim=(-0.08, 1.08), **labels)
+
+
+def _rat(axes: Axes, trials: pd.DataFrame) -> pd.DataFrame:
+    """The rat's curve, squeezed to fit if the blocks are shorter than its own."""
+    x = 0.5 + (0.5 + np.arange(len(KIM_LEFT))) * trials.trial.max() / len(KIM_LEFT)
+    axes.plot(x, KIM_LEFT, "s--", color=DATA, linewidth=1, label="real rat")
+    return pd.DataFrame({"series": "real rat", "x": x, "mean": KIM_LEFT})
+
+
+@styled
+def one_run(run: Recording) -> Plot:
+    """One session's choices beside the rat's, above its critic's values."""
+    figure, (top, bottom) = panels(2, 1, height=5, sharex=True)
+    trials, left = run.trials, _lefts(run.trials).iloc[0]
+    tens = (left.index - 1) // 10
+    x, share = left.index.to_series().groupby(tens).mean(), left.groupby(tens).mean()
+    top.plot(x, share, "o-", color=MECHANISM, label="spiking rat")
+    tables = [pd.DataFrame({"series": "spiking rat", "x": x, "mean": share}), _rat(top, trials)]
+    for arm, (name, colour, line) in enumerate([("left", LEFT, "-"), ("right", RIGHT, "--")]):
+        value, label = run.values[:, arm, APPROACH], f"V(approach, {name})"
+        bottom.plot(trials.trial, value, line, color=colour, label=label)
+        tables.append(pd.DataFrame({"series": label, "x": trials.trial, "mean": value}))
+    _blocks(top, trials, title="A  Choices", ylabel="Left, of 10 trials")
+    _blocks(bottom, trials, title="B  The critic", ylabel="Value", xlabel="Trial")
+    figure.legend(loc="outside lower center", ncols=4)
+    return Plot(figure, pd.concat(tables))
+
+
+@styled
+def mean_choices(conditions: dict[str, pd.DataFrame], rat: bool = False) -> Plot:
+    """A panel for each table of trials: the share of its sessions that went left."""
+    figure, axes = panels(len(conditions), 1, 0.6 + 1.7 * len(conditions), sharex=True)
+    tables = []
+    for panel, (title, trials) in zip(np.ravel(axes), conditions.items(), strict=True):
+        lefts = _lefts(trials)
+        tables.append(draw_band(panel, lefts.columns, lefts, MECHANISM, title))
+        tables += [_rat(panel, trials)] if rat else []
+        _blocks(panel, trials, title=f"{title}, {len(lefts)} sessions", ylabel="Share left")
+    panel.set_xlabel("Trial")
+    return Plot(figure, pd.concat(tables).drop_duplicates())
+
+
+@styled
+def striatum_rasters(run: Recording, trials: int = 40) -> Plot:
+    """The critic's two kinds of cell, a row for each trial, with rewarded trials first."""
+    figure, axes = panels(1, 2, height=3.4)
+    order = np.argsort(-run.trials.reward.to_numpy()[:trials], kind="stable")
+    rewarded, tables = run.trials.reward.to_numpy()[order], []
+    values, errors = (run.spikes[kind][order].transpose(1, 0, 2, 3) for kind in ("value", "error"))
+    middle = values.shape[-1] // 2  # a cell of the approach's group
+    shown = {
+        "A  One value cell": values[..., 1, middle, None],
+        "B  Sampled error cells, overlaid": errors.max(axis=(2, 3))[..., None],
+    }
+    for panel, (title, spikes) in zip(axes, shown.items(), strict=True):
+        drawn = draw_raster(panel, spikes, [MECHANISM if r else BASELINE for r in rewarded])
+        tables.append(drawn.assign(panel=title, rewarded=rewarded[drawn.group]))
+        panel.set_title(title)
+        panel.set_xticks(PHASE_EDGES[:-1] + np.diff(PHASE_EDGES) / 2, PHASES, rotation=45)
+        panel.vlines(PHASE_EDGES[1:-1], 0, len(order), color=CONTROL, linewidth=0.6)
+    axes[0].set_ylabel("Trials, rewarded ones first")
+    return Plot(figure, pd.concat(tables).drop(columns="row").rename(columns={"group": "row"}))
+
+
+@styled
+def striatum_rates(poster: list[Recording], later: list[Recording]) -> Plot:
+    """The critic's firing through a trial, in Hz and as shares beside the rat's."""
+    figure, (hertz, shares) = panels(1, 2, height=3.6)
+    bins = ["delay", "delay", *PHASES]
+    tables = [pd.DataFrame({"series": "real rat", "x": range(2, 7), "mean": KIM_SPIKES})]
+    shares.bar(range(2, 7), KIM_SPIKES, color="#CCCCCC", label="real rat")
+    for runs, kind, colour, marker, label in [
+        (poster, "value", RIVAL, "s", "value cells"),
+        (poster, "error", MECHANISM, "o", "error cells"),
+        (later, "error", VARIANT, "^", "error cells, later form"),
+    ]:
+        rates = np.array([run.rates[kind].mean(axis=0) for run in runs])
+        share = rates[:, KIM_WINDOW] / rates[:, KIM_WINDOW].sum(axis=1, keepdims=True)
+        tables.append(draw_band(hertz, range(7), rates, colour, label, marker=marker))
+        tables.append(draw_band(shares, range(2, 7), share, colour, f"_{label}", marker=marker))
+    hertz.set_yscale("symlog", linthresh=1)
+    hertz.set(title="A  Mean rate", ylabel="Spikes a second", ylim=(-0.1, 500))
+    hertz.set_yticks([0, 1, 10, 100], ["0", "1", "10", "100"])
+    hertz.set_xticks(range(7), bins, rotation=45)
+    shares.set(title="B  Beside the rat", ylabel="Share of spikes")
+    shares.set_xticks(range(2, 7), bins[KIM_WINDOW], rotation=45)
+    figure.legend(loc="outside lower center", ncols=4, columnspacing=1)
+    data = pd.concat(tables).rename(columns={"x": "bin"})
+    return Plot(figure, data.replace({"series": {"^_(.*)": r"\1 (share)"}}, regex=True))
+
+
+@styled
+def maze_trial(run: Recording, trial: int) -> Plot:
+    """The sampled spikes of each nucleus through one trial, counted from 1."""
+    figure, axes = panels(height=4.8)
+    names = run.nuclei
+    spikes = np.concatenate([run.spikes[name][trial - 1] for name in names], axis=1)
+    table = draw_raster(axes, spikes, [LEFT, RIGHT] * len(names))
+    rows, edges = 2 * spikes.shape[-1], PHASE_EDGES
+    axes.vlines(edges[1:-1], 0, rows * len(names), color=CONTROL, linewidth=0.6)
+    axes.hlines(rows * np.arange(len(names)), 0, edges[-1], color=CONTROL, linewidth=0.6)
+    axes.secondary_xaxis("top").set_ticks((edges[1:] + edges[:-1]) / 2, list(PHASES))
+    axes.set_yticks(rows * (np.arange(len(names)) + 0.5), names)
+    axes.set(xlabel="time in the trial (s)")
+    for color, label in (LEFT, "left arm's cells"), (RIGHT, "right arm's cells"):
+        axes.plot([], [], "s", color=color, label=label)
+    figure.legend(loc="outside lower center", ncols=2)
+    nucleus, arm = np.divmod(table.pop("group"), 2)
+    return Plot(figure, table.assign(nucleus=np.take(names, nucleus), arm=np.take(ARMS, arm)))

@@ -1,0 +1,144 @@
+"""Figures of function learning. Runs vary widely, so lines are medians, with bootstrap bands."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from stdrl_lib.book.functions.learner import Learner, smooth
+from stdrl_lib.book.functions.study import Results
+from stdrl_lib.book.nef.figures import order
+from stdrl_lib.book.rule.figures import COLORS
+from stdrl_lib.experiments.stats import median_band
+from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, shade, styled
+
+
+def _band(axes: Axes, x: np.ndarray, runs: np.ndarray, label: str, **line: Any) -> pd.DataFrame:
+    median, low, high = median_band(runs)
+    shade(axes, x, low, high, line["color"])
+    axes.plot(x, median, label=label, **line)
+    return pd.DataFrame({"series": label, "seconds": x, "median": median, "low": low, "high": high})
+
+
+def _level(axes: Axes, x: np.ndarray, runs: np.ndarray, label: str, **line: Any) -> pd.DataFrame:
+    return _band(axes, x[[0, -1]], np.column_stack([runs, runs]), label, linewidth=1, **line)
+
+
+@styled
+def curves(
+    results: Mapping[str, Results],
+    rivals: Mapping[str, Results] | None = None,
+    *,
+    labels: tuple[str, str] = ("learning", "rival"),
+    relative: bool = False,
+) -> Plot:
+    """A panel for each task: RMSE or the relative error against training time, with controls."""
+    rows = (len(results) + 1) // 2
+    figure, grid = panels(rows, 2, height=1.3 + 1.6 * rows, sharex=True, squeeze=False)
+    drawn = []
+    for axes, (task, found) in zip(grid.flat, results.items(), strict=False):
+        x, error = found.setup.times, found.relative_error if relative else found.learned.rmse
+        best = np.ones(len(error)) if relative else found.control.rmse
+        lines = [_band(axes, x, error, labels[0], color=MECHANISM, marker="o", markersize=3)]
+        if rivals:
+            other = rivals[task].relative_error if relative else rivals[task].learned.rmse
+            lines.append(_band(axes, x, other, labels[1], color=BASELINE, marker="s", markersize=3))
+        lines.append(_level(axes, x, error[:, 0], "no learning", color=CONTROL, linestyle=":"))
+        lines.append(_level(axes, x, best, "least squares", color=DATA, linestyle="--"))
+        axes.set(title=task, ylim=(0, None))
+        drawn.append(pd.concat(lines).assign(task=task))
+    for axes in grid[-1]:
+        axes.set_xlabel("training (s)")
+    for axes in grid[:, 0]:
+        axes.set_ylabel("relative error" if relative else "RMSE")
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return Plot(figure, pd.concat(drawn))
+
+
+@styled
+def outputs(shown: Mapping[str, tuple[np.ndarray, ...]], dt: float) -> Plot:
+    """A panel for each result of `Learner.present`: the first output and its delayed target."""
+    figure, grid = panels(
+        len(shown), height=1.8 * len(shown), sharex=True, sharey=True, squeeze=False
+    )
+    drawn = []
+    for axes, (title, (target, output, _)) in zip(grid.flat, shown.items(), strict=True):
+        t, wanted = np.arange(len(target)) * dt, smooth(smooth(target[:, 0], dt), dt)
+        axes.plot(t, output[:, 0], color=MECHANISM, linewidth=0.8, label="output")
+        axes.plot(t, wanted, color=DATA, linewidth=1.2, label="target")
+        axes.set(title=title, ylabel="value")
+        drawn.append(
+            pd.DataFrame({"panel": title, "time": t, "target": wanted, "output": output[:, 0]})
+        )
+    axes.set_xlabel("time in the test (s)")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return Plot(figure, pd.concat(drawn))
+
+
+@styled
+def matrices(learner: Learner) -> Plot:
+    """Learned and analytic weights for a task of one dimension, with the neurons sorted."""
+    figure, both = panels(1, 2, height=3.6, sharey=True)
+    pre, post = order(learner.synapses.pre), order(learner.synapses.post)
+    data = pd.DataFrame(np.indices((len(pre), len(post))).reshape(2, -1).T, columns=["pre", "post"])
+    for axes, title, matrix in zip(
+        both, ["A  Learned", "B  Analytic"], learner.matrices(), strict=True
+    ):
+        shown = 1000 * matrix[np.ix_(pre, post)]
+        limit = np.quantile(np.abs(shown), 0.99)
+        image = axes.imshow(shown, cmap="PuOr_r", vmin=-limit, vmax=limit, aspect="auto")
+        figure.colorbar(image, location="bottom", label="ω (current per kHz)", extend="both")
+        axes.set(title=title, xlabel="output neuron j")
+        data[title[3:].lower()] = shown.ravel()
+    both[0].set_ylabel("input neuron i")
+    return Plot(figure, data)
+
+
+@styled
+def ablations(found: Mapping[str, Mapping[str, Mapping[str, Results]]]) -> Plot:
+    """The last RMSE of every run. `found` is keyed by task, then rule, then kind of neuron."""
+    figure, grid = panels(len(found), height=0.6 + 2 * len(found), sharex=True, squeeze=False)
+    rows = []
+    for axes, (task, by_rule) in zip(grid.flat, found.items(), strict=True):
+        for shift, (rule, by_kind) in enumerate(by_rule.items(), -1):
+            for place, (kind, result) in enumerate(by_kind.items()):
+                first, last = result.learned.rmse.T[[0, -1]]
+                x, color = place + 0.25 * shift, COLORS[rule]
+                marker = "os^"[shift + 1]
+                spread = x + np.linspace(-0.07, 0.07, len(last))
+                axes.plot(spread, last, marker, color=color, markersize=3, label=rule)
+                span = [place - 0.4, place + 0.4]
+                axes.plot(span, [np.median(first)] * 2, ":", color=CONTROL, label="no learning")
+                best = np.median(result.control.rmse)
+                axes.plot(span, [best] * 2, "--", color=DATA, linewidth=1, label="least squares")
+                names = {"task": task, "rule": rule, "neurons": kind}
+                scores = {"first": first, "last": last, "control": result.control.rmse}
+                rows.append(pd.DataFrame(names | scores))
+        axes.set(title=task, ylabel="RMSE", ylim=(0, None))
+        axes.set_xticks(range(len(by_kind)), labels=list(by_kind))
+    handles, names = grid[0, 0].get_legend_handles_labels()
+    named = dict(zip(names, handles, strict=True))
+    keys = sorted(named, key=lambda name: name not in COLORS)
+    figure.legend([named[key] for key in keys], keys, loc="outside lower center", ncols=5)
+    return Plot(figure, pd.concat(rows))
+
+
+@styled
+def health(results: Mapping[str, Results]) -> Plot:
+    """For up to four conditions: the error, the output neurons' rate and their silent share."""
+    figure, grid = panels(2, 2, height=4.8, sharex=True)
+    styles = (CONTROL, "x"), (BASELINE, "s"), (MECHANISM, "o"), (COLORS["rate"], "^")
+    measures = {"rmse": "RMSE", "silent": "share silent", "rate": "mean rate (Hz)"}
+    titles, drawn = ["A  Error", "B  Silence", "C  Firing"], []
+    for axes, title, (measure, label) in zip(grid.flat, titles, measures.items(), strict=False):
+        for (kind, found), (color, marker) in zip(results.items(), styles, strict=False):
+            runs = getattr(found.learned, measure)
+            band = _band(axes, found.setup.times, runs, kind, color=color, marker=marker)
+            drawn.append(band.assign(measure=measure))
+        axes.set(title=title, ylabel=label, xlabel="training (s)", ylim=(0, None))
+        axes.tick_params(labelbottom=True)
+    grid[1, 1].set_axis_off()
+    grid[1, 1].legend(*axes.get_legend_handles_labels(), loc="center")
+    return Plot(figure, pd.concat(drawn))

@@ -1,0 +1,100 @@
+"""Many networks that learn a function, beside their controls, and the tuning of their κ."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from stdrl_lib._support import checks
+from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib.book.functions.learner import ACTIVE, FAST, SLOW, SPREAD, Learner, Score, Setup
+from stdrl_lib.book.functions.learner import TASKS as TASKS  # chapters import this module alone
+from stdrl_lib.book.functions.learner import random_walk as random_walk
+from stdrl_lib.spiking.plasticity import RULES, Rule
+
+NEURONS = {
+    "original": (FAST, SPREAD),
+    "active": (FAST, ACTIVE),
+    "slow": (SLOW, SPREAD),
+    "slow and active": (SLOW, ACTIVE),
+}
+
+
+def _learning_run(setup: Setup, seed: int, run: int) -> tuple[np.ndarray, float]:
+    learner = Learner(setup, seed, run)
+    scores = [learner.test()]
+    for _ in range(setup.tests):
+        learner.train(setup.seconds / setup.tests)
+        scores.append(learner.test())
+    learned, analytic = learner.matrices()
+    return np.array(scores), float(np.linalg.norm(learned - analytic) / np.linalg.norm(analytic))
+
+
+def _control_run(setup: Setup, seed: int, run: int, noise: float) -> Score:
+    return Learner(setup, seed, run, noise).test()
+
+
+def _jobs(setup: Setup, runs: int, seed: int) -> list[tuple[Setup, int, int]]:
+    checks.whole("seed", seed, 0)
+    return [(setup, seed, run) for run in range(checks.whole("runs", runs, 1, 10_000))]
+
+
+def control(setup: Setup, runs: int, seed: int = 0, noise: float = 0.1) -> Score:
+    """The scores of the same neurons joined by least-squares weights, with an axis for runs."""
+    fixed = replace(setup, rule=Rule(kappa=0), error="vector", seconds=1, tests=1)
+    jobs = [(*job, noise) for job in _jobs(fixed, runs, seed)]
+    return Score(*np.transpose(run_jobs(_control_run, jobs)))
+
+
+@dataclass(frozen=True)
+class Results:
+    """Runs of one condition. The first test, before any training, is the no-learning control."""
+
+    setup: Setup
+    learned: Score
+    control: Score
+    distance: np.ndarray  # ‖learned − analytic‖ / ‖analytic‖ for each run's final weights
+
+    @property
+    def relative_error(self) -> np.ndarray:
+        """The author's measure, for each run and test: absolute error over the control's."""
+        return self.learned.absolute / self.control.absolute[:, None]
+
+    @property
+    def relative_rmse(self) -> np.ndarray:
+        """RMSE over the control's, for each run and test."""
+        return self.learned.rmse / self.control.rmse[:, None]
+
+    @property
+    def gap_closed(self) -> np.ndarray:
+        """How far each run's RMSE went: 0 is where it started, and 1 is its control's."""
+        first, last = self.learned.rmse[:, 0], self.learned.rmse[:, -1]
+        return (first - last) / (first - self.control.rmse)
+
+
+def learn(setup: Setup, runs: int = 10, seed: int = 0) -> Results:
+    """Train and test `runs` networks, each beside its least-squares control."""
+    scores, distance = zip(*run_jobs(_learning_run, _jobs(setup, runs, seed)), strict=True)
+    learned = Score(*np.moveaxis(np.array(scores), -1, 0))
+    return Results(setup, learned, control(setup, runs, seed), np.array(distance))
+
+
+def kappas_for(setup: Setup) -> list[float]:
+    """Six values of κ over a 300-fold range. Slow neurons have low gains and need more."""
+    usual = RULES[setup.rule.name] * (1 if setup.rates == FAST else 50)
+    return [usual * factor for factor in (0.1, 0.3, 1, 3, 10, 30)]
+
+
+def tuned(setup: Setup, runs: int = 3, seed: int = 1) -> Setup:
+    """The setup with the κ of lowest median final RMSE. Report it on another seed."""
+    tried = [replace(setup, rule=replace(setup.rule, kappa=kappa)) for kappa in kappas_for(setup)]
+    jobs = [job for each in tried for job in _jobs(replace(each, tests=1), runs, seed)]
+    final = [Score(*scores[-1]).rmse for scores, _ in run_jobs(_learning_run, jobs)]
+    return tried[np.median(np.reshape(final, (len(tried), runs)), axis=1).argmin()]
+
+
+def by_neurons(base: Setup, runs: int = 10, tuning_runs: int = 3) -> dict[str, Results]:
+    """One task and rule on each kind of neuron, with κ tuned for each."""
+    return {
+        name: learn(tuned(replace(base, rates=rates, intercepts=intercepts), tuning_runs), runs)
+        for name, (rates, intercepts) in NEURONS.items()
+    }

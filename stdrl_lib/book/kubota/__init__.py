@@ -1,0 +1,1 @@
+"""The two chapters on Kubota’s figures."""

@@ -1,0 +1,109 @@
+"""Kubota's two figures."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from stdrl_lib.book.kubota.study import THRESHOLD
+from stdrl_lib.experiments import stats
+from stdrl_lib.experiments.pendulum import Runs
+from stdrl_lib.figures.style import (
+    BASELINE,
+    CONTROL,
+    MECHANISM,
+    Plot,
+    log_axis,
+    panels,
+    shade,
+    styled,
+)
+from stdrl_lib.td.pendulum import SUCCESS
+
+
+def _label(runs: Runs) -> str:
+    return f"ρ = {runs.settings.rho:g}, α = {runs.settings.alpha:g}"
+
+
+@styled
+def figure1(depressed: Runs, plain: Runs) -> Plot:
+    """T_stand over trials, with and without depression: each alone, then means and spreads."""
+    figure, ((a, b), (c, d)) = panels(2, 2, height=5, sharex=True)
+    tables = []
+    for axes, name, runs, color, line in (
+        (a, "A", depressed, MECHANISM, "-"),
+        (b, "B", plain, BASELINE, "--"),
+    ):
+        trial = np.arange(runs.t_stand.shape[1]) + 1
+        (mean, low, high), spread = stats.band(runs.t_stand), runs.t_stand.std(axis=0, ddof=1)
+        diverged = runs.stopped.mean(axis=0)
+        axes.plot(trial, mean, color=color, linewidth=1)
+        axes.errorbar(trial[9::15], mean[9::15], spread[9::15], fmt="none", color=color, lw=1)
+        axes.axhline(SUCCESS, color=CONTROL, linestyle="--", linewidth=1)
+        axes.set(ylim=(-1, 13), ylabel="$T_{stand}$ (s)", title=f"{name}  {_label(runs)}")
+        axes.text(0, 12.7, f"{runs.diverged.sum()} of {len(runs.late)} runs diverged", va="top")
+        shade(c, trial, low, high, color)
+        c.plot(trial, mean, line, color=color, linewidth=1, label=_label(runs))
+        d.plot(trial, spread, line, color=color, linewidth=1)
+        columns = {"mean": mean, "low": low, "high": high, "sd": spread, "diverged": diverged}
+        tables.append(pd.DataFrame({"series": _label(runs), "trial": trial} | columns))
+    c.set(xlabel="trial", ylabel="$T_{stand}$ (s)", title="C  Means")
+    d.set(xlabel="trial", ylabel="s.d. across runs (s)", title="D  Standard deviations")
+    figure.legend(*c.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return Plot(figure, pd.concat(tables))
+
+
+@styled
+def figure2a(points: dict[tuple[float, float], Runs]) -> Plot:
+    """N_success against α. Each panel has some values of ρ, and the baseline."""
+    table = pd.DataFrame(map(Runs.summary, points.values()))
+    figure, grid = panels(3, 1, height=7.2, sharex=True, sharey=True)
+    shades = [MECHANISM, "#00304d", "#62b0dd"]
+    for axes, rhos in zip(grid, [(0.9, 0.8, 0.7), (0.6, 0.5, 0.4), (0.3, 0.2, 0.1)], strict=True):
+        for rho, color, mark in zip((1.0, *rhos), [BASELINE, *shades], "oosD", strict=True):
+            curve = table[table.rho == rho]
+            low = curve.low.clip(lower=60)
+            shade(axes, curve.alpha, low, curve.high, color)
+            axes.plot(curve.alpha, curve.n_success, f"-{mark}", color=color, label=f"ρ = {rho:g}")
+            for rows, sign in (curve.censored > 0, mark), (curve.diverged > 0, "X"):
+                marked = curve.alpha[rows], curve.n_success[rows]
+                axes.plot(*marked, sign, color=color, mfc="white", ms=7 if sign == "X" else 4.5)
+        axes.axhline(THRESHOLD, color=CONTROL, linestyle=":")
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.set(ylabel="$N_{success}$")
+        log_axis(axes.yaxis, [100, 250, 500, 1000])
+    log_axis(grid[-1].xaxis, [0.025, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2])
+    grid[-1].set(xlabel="α   (hollow: some runs censored;  ×: some diverged)", ylim=(85, 1150))
+    grid[0].set_title("A  Trials to the tenth success")
+    return Plot(figure, table)
+
+
+def _against_rho(axes: Axes, table: pd.DataFrame, column: str) -> None:
+    *_, baseline = table.itertuples()
+    axes.axhspan(baseline.low, baseline.high, color=BASELINE, alpha=0.15, linewidth=0)
+    axes.axhline(getattr(baseline, column), color=BASELINE, linestyle="--", label="no depression")
+    colors = [MECHANISM] * (len(table) - 1) + [BASELINE]
+    axes.plot(table.rho, table[column], color=MECHANISM, linewidth=1)
+    axes.vlines(table.rho, table.low, table.high, colors)
+    axes.scatter(table.rho, table[column], 20, colors, zorder=3)
+    axes.set(xlabel="ρ", xticks=[0.2, 0.4, 0.6, 0.8, 1])
+
+
+@styled
+def figure2bc(best: dict[float, Runs], ratios: dict[float, np.ndarray]) -> Plot:
+    """The least N_success, and the width of the useful range of α, against ρ."""
+    least = pd.DataFrame(map(Runs.summary, best.values()))
+    rows = [{"rho": rho} | vars(stats.resampled(x)) for rho, x in ratios.items()]
+    widths = pd.DataFrame(rows).rename(columns={"value": "ratio"})
+    figure, (left, right) = panels(1, 2, height=3.1)
+    _against_rho(left, least, "n_success")
+    _against_rho(right, widths, "ratio")
+    for axes, hollow in (
+        (left, least[least.censored > 0][["rho", "n_success"]]),
+        (right, widths[widths.ratio == 1][["rho", "ratio"]]),
+    ):
+        axes.plot(*hollow.to_numpy().T, "o", color=MECHANISM, mfc="white", zorder=4)
+    log_axis(left.yaxis, [100, 150, 250, 500, 1000])
+    left.set(ylabel="$N_{success}$", title="B  At the best α")
+    right.set(ylabel=r"$\alpha_U / \alpha_L$", ylim=(0, None), title="C  Useful range of α")
+    left.legend()
+    return Plot(figure, pd.concat([least.assign(panel="B"), widths.assign(panel="C")]))

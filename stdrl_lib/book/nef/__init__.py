@@ -1,0 +1,1 @@
+"""The chapter “Numbers in spikes”."""

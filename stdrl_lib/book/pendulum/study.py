@@ -1,0 +1,63 @@
+"""Single trials of a trained agent, step by step."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stdrl_lib._support.jobs import generator
+from stdrl_lib.td._kernel import loop as kernel
+from stdrl_lib.td.agent import Agent
+from stdrl_lib.td.grid import Grid
+from stdrl_lib.td.pendulum import PendulumEnv
+from stdrl_lib.td.settings import Settings, Task
+
+
+@dataclass(frozen=True)
+class Watched:
+    """One trial. `steps` has a row per step; `q` is the table at its end, `d` a row per step."""
+
+    steps: pd.DataFrame
+    q: np.ndarray
+    d: np.ndarray
+
+    @property
+    def upright(self) -> int:
+        """How many steps were rewarded."""
+        return int(self.steps.reward.gt(0).sum())
+
+    @property
+    def arrival(self) -> int:
+        """A step just after the pendulum first stood up."""
+        return int(self.steps.reward.gt(0).argmax()) + 10
+
+
+def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any) -> list[Watched]:
+    """Train with the kernel for `after` trials, then go on with the plain agent, which records.
+
+    Keywords change the task for the recorded trials alone.
+    """
+    rng = generator(0, run)
+    body = PendulumEnv(**{item.name: getattr(settings, item.name) for item in fields(Task)} | task)
+    body.np_random = rng
+    trained, env = kernel.run(settings, rng, after), Grid(body, settings.cells)
+    agent = Agent(env.states, env.actions, settings, rng)
+    agent.q, agent.rule.d = trained.q, trained.d
+    watched = []
+    for _ in range(trials):
+        seen = [(body.theta, body.omega, *step[:4], agent.rule.d) for step in agent.trial(env)]
+        columns = ["theta", "omega", "state", "action", "reward", "next_state"]
+        steps = pd.DataFrame([row[:-1] for row in seen], columns=columns)
+        steps.insert(0, "time", (steps.index + 1) * settings.dt)
+        d = np.array([row[-1] for row in seen])
+        steps["d"] = d[steps.index, steps.state]
+        steps["away"] = steps.index - steps.index.to_series().groupby(steps.state).shift()
+        watched.append(Watched(steps, agent.q.copy(), d))
+    return watched
+
+
+def swing_ups() -> list[Watched]:
+    """Twenty trials from hanging, after 300 of training under Table 1. The best comes first."""
+    trials = watch(Settings(), after=300, trials=20, start="hanging")
+    return sorted(trials, key=lambda trial: -trial.upright)

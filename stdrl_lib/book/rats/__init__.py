@@ -1,0 +1,1 @@
+"""The chapter “The two papers, and real rats”."""

@@ -1,0 +1,1 @@
+"""The chapter “A rule from errors and spike times”."""

@@ -1,0 +1,1 @@
+"""The chapter “Choosing an action”."""

@@ -1,0 +1,1 @@
+"""The chapter “Does the result survive the paper’s silences?”."""

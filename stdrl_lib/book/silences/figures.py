@@ -1,0 +1,48 @@
+"""The specification curve."""
+
+import numpy as np
+import pandas as pd
+
+from stdrl_lib.book.silences.study import OTHER_READINGS, Pair
+from stdrl_lib.experiments import stats
+from stdrl_lib.figures import style
+from stdrl_lib.figures.style import DATA, Plot, panels, styled
+
+READING_LABELS = [
+    "hanging start",
+    "ω first",
+    "wrapped angle",
+    "Eq. 7 first",
+    "d reset",
+    "terminal limit",
+]
+
+
+@styled
+def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
+    """The headline ratio under each combination of readings, in rising order."""
+    table = pd.DataFrame(
+        {name: int(name in subset) for name in OTHER_READINGS}
+        | vars(stats.ratio(a.n_success, b.n_success))
+        | {f"{k}_with": v for k, v in a.summary().items()}
+        | {f"{k}_without": v for k, v in b.summary().items()}
+        for subset, (a, b) in pairs.items()
+    ).sort_values("value", ignore_index=True)
+    figure, (top, bottom) = panels(2, 1, height=4.6, sharex=True, height_ratios=[5, 3])
+    censored = table.censored_with + table.censored_without > 0
+    top.vlines(table.index, table.low, table.high, style.MECHANISM, linewidth=1)
+    faces = np.where(censored, "white", style.MECHANISM)
+    top.scatter(table.index, table.value, 14, faces, edgecolors=style.MECHANISM, zorder=3)
+    top.axhline(1, color=style.BASELINE, linestyle="--")
+    top.text(0, 1.02, "no gain", color=style.BASELINE)
+    ours = table[list(OTHER_READINGS)].sum(axis=1).idxmin()
+    top.annotate(
+        "our readings", (ours, table.low[ours]), (ours, 0.12), arrowprops={"arrowstyle": "->"}
+    )
+    top.set(ylabel="$N_{success}$, with ÷ without", ylim=(0, max(1.15, table.high.max())))
+    for row, name in enumerate(OTHER_READINGS):
+        used = table.index[table[name] == 1]
+        bottom.plot(used, np.full(len(used), -row), "s", color=DATA, markersize=3.5)
+    bottom.set_yticks(-np.arange(6), READING_LABELS)
+    bottom.set(xlabel="the 64 combinations, in order of their ratio", xticks=[], ylim=(-5.6, 0.6))
+    return Plot(figure, table.rename(columns={"value": "ratio"}))

@@ -1,0 +1,1 @@
+"""The chapter “Why does depression help?”."""

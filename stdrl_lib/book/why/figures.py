@@ -1,0 +1,107 @@
+"""Figures of the comparisons that go beyond Kubota's paper."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from stdrl_lib.experiments import stats
+from stdrl_lib.experiments.pendulum import BLOCK, Runs
+from stdrl_lib.figures import style
+from stdrl_lib.figures.style import CONTROL, Plot, draw_band, log_axis, panels, shade, styled
+
+LATE = "late $T_{stand}$ (s)"
+
+
+def _color(method: str) -> str:
+    if method in ("constant α", "depression"):
+        return style.MECHANISM if method == "depression" else style.BASELINE
+    if "depression" in method:
+        return style.VARIANT
+    return CONTROL if method in ("shuffled d", "global d", "λ = 0") else style.RIVAL
+
+
+def _row(runs: Runs) -> dict[str, float]:
+    late = vars(stats.mean(runs.late, floor=0)) if runs.t_stand.size else {}
+    return runs.summary() | {f"late_{key}": value for key, value in late.items()}
+
+
+@styled
+def methods(soonest: dict[str, Runs], latest: dict[str, Runs]) -> Plot:
+    """Each method's N_success and late T_stand, with α tuned for the measure shown."""
+    figure, (left, right) = panels(1, 2, height=4, sharey=True)
+    tables = []
+    for axes, found, columns, panel in (
+        (left, soonest, ["n_success", "low", "high"], "A"),
+        (right, latest, ["late_value", "late_low", "late_high"], "B"),
+    ):
+        table = pd.DataFrame({"panel": panel, "method": k} | _row(x) for k, x in found.items())
+        (value, low, high), colors = table[columns].to_numpy().T, list(map(_color, found))
+        hollow = (table.censored if panel == "A" else table.diverged) > 0
+        axes.hlines(table.method, low, high, colors)
+        faces = np.where(hollow, "white", colors)
+        axes.scatter(value, table.method, 24, faces, edgecolors=colors, zorder=3)
+        axes.axvline(value[0], color=style.BASELINE, linestyle=":", linewidth=1)
+        axes.grid(axis="y", color="#eeeeee")
+        tables.append(table)
+    left.invert_yaxis()
+    left.set(xlabel="$N_{success}$  (less is better)", xlim=(0, None), title="A  How soon")
+    right.set(xlabel=f"{LATE}  (more is better)", xlim=(0, None), title="B  How well")
+    return Plot(figure, pd.concat(tables))
+
+
+@styled
+def coverage(found: dict[str, Runs]) -> Plot:
+    """T_stand, and the number of cells ever visited, against the trial."""
+    figure, (left, right) = panels(1, 2, height=3.2)
+    tables = []
+    for name, runs in found.items():
+        blocks = runs.in_blocks
+        ends = BLOCK * np.arange(1, blocks.shape[1] + 1)
+        tables.append(draw_band(left, ends, blocks, _color(name), name).assign(panel="A"))
+        cells = runs.coverage[:, ends - 1]
+        tables.append(draw_band(right, ends, cells, _color(name), name).assign(panel="B"))
+    left.set(xlabel="trial", ylabel="$T_{stand}$ (s)", title="A  Learning")
+    right.set(xlabel="trial", ylabel="cells visited so far", title="B  Coverage")
+    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return Plot(figure, pd.concat(tables))
+
+
+def _against(axes: Axes, found: dict[Any, Runs], label: str, late: bool = False) -> pd.DataFrame:
+    rows = [{"method": name, label: x} | _row(runs) for (name, x), runs in found.items()]
+    table = pd.DataFrame(rows)
+    columns = ["late_value", "late_low", "late_high"] if late else ["n_success", "low", "high"]
+    for (name, curve), mark in zip(table.groupby("method", sort=False), "osD^", strict=False):
+        x, (value, low, high), color = curve[label], curve[columns].to_numpy().T, _color(str(name))
+        shade(axes, x, low, high, color)
+        axes.plot(x, value, f"-{mark}", color=color, label=name)
+        hollow = (curve.diverged if late else curve.censored) > 0
+        axes.plot(x[hollow], value[hollow], mark, color=color, mfc="white")
+    log_axis(axes.xaxis, (ticks := table[label].unique())[:: 1 + len(ticks) // 6])
+    axes.set(xlabel=label, ylabel=LATE if late else "$N_{success}$", ylim=(0, None))
+    return table
+
+
+@styled
+def grids(found: dict[tuple[str, float], Runs]) -> Plot:
+    """N_success and late T_stand against the fineness of the grid."""
+    figure, (left, right) = panels(1, 2, height=3.2)
+    table = _against(left, found, "cells along each axis")
+    _against(right, found, "cells along each axis", late=True)
+    left.set_title("A  How soon")
+    right.set_title("B  How well")
+    left.legend()
+    return Plot(figure, table)
+
+
+@styled
+def time_scales(rates: dict[Any, Runs], steps: dict[Any, Runs], baseline: Runs) -> Plot:
+    """N_success against μ, and against the time step."""
+    figure, (left, right) = panels(1, 2, height=3.4)
+    tables = _against(left, rates, "μ"), _against(right, steps, "time step (s)")
+    left.axhline(baseline.n_success.mean(), color=style.BASELINE, linestyle=":")
+    left.set(title="A  Recovery", ylim=right.get_ylim())
+    right.set_title("B  Time step")
+    figure.legend(*right.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return Plot(figure, pd.concat(tables))

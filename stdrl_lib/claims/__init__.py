@@ -1,1 +1,0 @@
-"""Testable statements, each with a criterion and a verdict computed from results."""

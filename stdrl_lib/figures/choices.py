@@ -1,0 +1,43 @@
+"""The figure that sets choosers side by side."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+
+import numpy as np
+import pandas as pd
+
+from stdrl_lib.experiments.choices import AFTER_CHANGE, MEASURES, Summary
+from stdrl_lib.figures.style import (
+    CONTROL,
+    Plot,
+    panels,
+    shade,
+    styled,
+)
+
+
+@styled
+def comparison(summaries: dict[str, Summary], colours: Sequence[str]) -> Plot:
+    """The measures of choice, and the curve after a block change, for each chooser."""
+    figure, (dots, curves) = panels(2, 1, height=5.2)
+    names, trial, tables = list(MEASURES)[:3], np.arange(1, AFTER_CHANGE + 1), []
+    for i, ((label, summary), colour) in enumerate(zip(summaries.items(), colours, strict=True)):
+        points = np.array([astuple(summary.measures[name]) for name in names])
+        curve = np.array([astuple(point) for point in summary.after_change])
+        x, marker = np.arange(3) + 0.12 * (i - (len(summaries) - 1) / 2), "osD^vP"[i % 6]
+        dots.vlines(x, points[:, 1], points[:, 2], color=colour)
+        dots.plot(x, points[:, 0], marker, color=colour, label=label)
+        if i == 0 or len(summaries) == 2:  # more bands would hide the lines
+            shade(curves, trial, curve[:, 1], curve[:, 2], colour)
+        curves.plot(trial, curve[:, 0], color=colour, marker=marker, markevery=(i, 6))
+        table = pd.DataFrame([*points, *curve], columns=["share", "low", "high"])
+        tables.append(table.assign(series=label, measure=names + [f"trial {k}" for k in trial]))
+    dots.set(title="A  Over all trials", ylabel="Share of trials", xlim=(-0.5, 2.5))
+    dots.set_xticks(range(3), [MEASURES[name] for name in names])
+    curves.set(title="B  After a block change", xlabel="Trial of the new block")
+    curves.set(ylabel="Better arm", xlim=(0.5, AFTER_CHANGE + 0.5), xticks=[1, 5, 10, 15, 20])
+    for axes in (dots, curves):
+        axes.axhline(0.5, color=CONTROL, linewidth=0.8, linestyle=":")
+        axes.set_ylim(0, 1.03)
+    figure.legend(loc="outside lower center", ncols=3)
+    return Plot(figure, pd.concat(tables)[["series", "measure", "share", "low", "high"]])

@@ -1,0 +1,1 @@
+"""The compiled loop behind `Simulator`, and the arrays that it runs on."""

@@ -1,0 +1,1 @@
+"""The compiled form of the agent. Tests hold it to the plain one, draw for draw."""
