@@ -28,7 +28,12 @@ sphinx:
       - sphinx_multitoc_numbering
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
-    autodoc_typehints: none
+      - sphinx.ext.napoleon
+    autodoc_typehints: description
+    autodoc_typehints_description_target: documented
+    autodoc_inherit_docstrings: false
+    napoleon_use_ivar: true
+    python_use_unqualified_type_names: true
     autodoc_member_order: bysource
     bibtex_default_style: plain
     bibtex_reference_style: author_year

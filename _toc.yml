@@ -33,6 +33,13 @@ parts:
       - file: chapters/reference/notation
       - file: chapters/reference/commands
       - file: chapters/reference/api
+      - file: chapters/reference/api-pendulum
+      - file: chapters/reference/api-tasks
+      - file: chapters/reference/api-rules
+      - file: chapters/reference/api-equations
+      - file: chapters/reference/api-spiking
+      - file: chapters/reference/api-bandit
+      - file: chapters/reference/api-labs
       - file: chapters/reference/speed
       - file: chapters/reference/bibliography
       - file: chapters/reference/build

@@ -2,12 +2,14 @@
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 
 from ci.book.browser import find_chromium
+from ci.book.chapter import BUILD
 
 
 def main() -> None:
@@ -20,14 +22,16 @@ def main() -> None:
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "stdrl_lib", "ci"],
         ["mypy"],
-        ["pytest", "-q", "--ignore=ci/tests/site"],
+        ["pytest", "-q", "-n", "auto", "--dist=worksteal", "--ignore=ci/tests/site"],
     ]
     if not args.unit:
-        steps.append(["ci.book.build", *(["--downloads"] if find_chromium() or in_ci else [])])
-        steps.append(["pytest", "-q", "ci/tests/site"])
+        build = ["ci.book.build", "--downloads"] if find_chromium() or in_ci else ["ci.book.build"]
+        steps += [build, ["pytest", "-q", "-n", "auto", "--dist=worksteal", "ci/tests/site"]]
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill the cores
     with tempfile.TemporaryDirectory() as empty:
         if args.fresh or in_ci:
             os.environ["STDRL_CACHE"] = empty
+            shutil.rmtree(BUILD / "executed", ignore_errors=True)
         for step in steps:
             start = time.monotonic()
             print(f"== {' '.join(step)}", flush=True)

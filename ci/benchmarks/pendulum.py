@@ -1,22 +1,23 @@
 """Steps per second on one core: the kernel, two dense loops, and the physics with no learning."""
 
 import math
-import time
 from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
 
-from stdrl_lib.td._kernel import loop as kernel
-from stdrl_lib.td.grid import axis, cell
+from ci.benchmarks.turns import in_turns
+from stdrl_lib.td._kernel.tasks import run_pendulum
+from stdrl_lib.td.fast_rule import FastRule, Visit
+from stdrl_lib.td.grid import axis, locate
 from stdrl_lib.td.pendulum import LIMIT, Physics, physics, reward, start_angle, swing
 from stdrl_lib.td.settings import Settings
 
 TABLE_1 = Settings()
 ALPHA, GAMMA, LAM, EPSILON = TABLE_1.alpha, TABLE_1.gamma, TABLE_1.lam, TABLE_1.epsilon
 RHO, MU, CELLS = TABLE_1.rho, TABLE_1.mu, TABLE_1.cells
-GRID, BODY = axis(-LIMIT, LIMIT, CELLS), physics(TABLE_1)
+AXES, BODY = (axis(-LIMIT, LIMIT, CELLS),) * 2, physics(TABLE_1)
 
 
 def sweep_numpy(q: Any, e: Any, d: Any, s: int, a: int, delta: float) -> None:
@@ -47,10 +48,10 @@ def dense(body: Physics, rng: Any, trials: int, sweep: Any) -> int:
     q, d, steps = np.zeros((2, CELLS**2)), np.ones(CELLS**2), 0
     for _ in range(trials):
         e, theta, omega = np.zeros_like(q), start_angle(body, rng), 0.0
-        s, a = cell(theta, *GRID) * CELLS + cell(omega, *GRID), int(rng.random() < 0.5)
+        s, a = locate(AXES, (theta, omega)), int(rng.random() < 0.5)
         for _ in range(body.max_steps):
             theta, omega = swing(body, theta, omega, math.sin(theta), body.torque * (2 * a - 1))
-            r, s_next = reward(body, theta), cell(theta, *GRID) * CELLS + cell(omega, *GRID)
+            r, s_next = reward(body, theta), locate(AXES, (theta, omega))
             guess = rng.random() < EPSILON or q[0, s_next] == q[1, s_next]
             a_next = int(rng.random() < 0.5 if guess else q[1, s_next] > q[0, s_next])
             sweep(q, e, d, s, a, r + (r >= 0) * GAMMA * q[a_next, s_next] - q[a, s])
@@ -69,25 +70,31 @@ def physics_alone(body: Physics, rng: Any, trials: int) -> tuple[int, int]:
         for _ in range(body.max_steps):
             u = body.torque * (2 * (rng.random() < 0.5) - 1)
             theta, omega = swing(body, theta, omega, math.sin(theta), u)
-            cells += cell(theta, *GRID) * CELLS + cell(omega, *GRID)
+            cells += locate(AXES, (theta, omega))
             steps += 1
             if reward(body, theta) < 0:
                 break
     return steps, cells
 
 
-def measure(repeats: int = 51) -> dict[str, float]:
-    """The median of many short turns, so that all meet the same load. Compiling is left out."""
+def equation_6(d: float, visit: Visit) -> float:
+    """Kubota's rule, as a reader would write it."""
+    return visit.rho * d + visit.mu * (1 - d)
+
+
+def kernel(settings: Settings, rng: np.random.Generator) -> int:
+    """Five whole runs. Returns the steps taken."""
+    return sum(int(run_pendulum(settings, rng, 300).trials["steps"].sum()) for _ in range(5))
+
+
+def measure(repeats: int = 31) -> dict[str, float]:
+    """Each loop's steps per second."""
     rng, dense_numba = np.random.default_rng(0), numba.njit(dense)
     loops: dict[str, Callable[[], int]] = {
-        "kernel": lambda: sum(int(kernel.run(TABLE_1, rng, 300).steps.sum()) for _ in range(5)),
+        "kernel": lambda: kernel(TABLE_1, rng),
+        "kernel with a FastRule": lambda: kernel(Settings(rule=FastRule(equation_6)), rng),
         "dense NumPy": lambda: dense(BODY, rng, 10, sweep_numpy),
         "dense Numba": lambda: dense_numba(BODY, rng, 200, sweep_numba),
         "physics alone": lambda: physics_alone(BODY, rng, 3000)[0],
     }
-    rates: dict[str, list[float]] = {name: [] for name in loops}
-    for _ in range(repeats + 1):
-        for name, loop in loops.items():
-            start = time.perf_counter()
-            rates[name].append(loop() / (time.perf_counter() - start))
-    return {name: float(np.median(values[1:])) for name, values in rates.items()}
+    return in_turns(loops, repeats)

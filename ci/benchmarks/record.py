@@ -12,11 +12,20 @@ from typing import Any
 from llvmlite.binding import get_host_cpu_name
 
 RECORD = Path(__file__).with_name("record.json")
-PARTS = "pendulum", "spiking", "sweeps"
+PARTS = "pendulum", "tasks", "spiking", "sweeps"
+TASKS = (
+    "FrozenLake in Python",
+    "CartPole in Python",
+    "Acrobot in Python",
+    "FrozenLake as a table",
+    "MountainCar compiled",
+)
 RATIOS = {  # name: the part, and the two entries whose quotient it is
     "kernel ÷ dense NumPy": ("pendulum", "kernel", "dense NumPy"),
     "kernel ÷ dense Numba": ("pendulum", "kernel", "dense Numba"),
     "physics alone ÷ kernel": ("pendulum", "physics alone", "kernel"),
+    "a FastRule ÷ a built-in rule": ("pendulum", "kernel with a FastRule", "kernel"),
+    **{f"{name} ÷ the bare task": ("tasks", name, f"{name}, bare") for name in TASKS},
     "simulator ÷ Nengo": ("spiking", "stdrl", "Nengo"),
     "simulator ÷ Nengo, at 200–400 Hz": ("spiking", "stdrl at 200–400 Hz", "Nengo at 200–400 Hz"),
     "two workers ÷ one": ("sweeps", "one worker", "two workers"),
@@ -37,7 +46,7 @@ def ratios(record: dict[str, Any]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python ci/benchmark.py", description=__doc__)
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--only", choices=PARTS, help="one part; sweeps takes over ten minutes")
+    choice.add_argument("--only", choices=PARTS, help="one part")
     choice.add_argument("--record", action="store_true", help="rewrite the book's record")
     args = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads, so that one core means one

@@ -40,7 +40,7 @@ def _race(learner: Learner) -> list[float]:
     x = random_walk(learner.rng, SECONDS, learner.x.dims)
     target = evaluate(TASKS[learner.setup.task].function, x)
     inputs = {learner.x: x, learner.target: smooth(target)}
-    learner.simulator.run(0)  # compiles
+    learner.simulator.run(0.001)  # compiles
     with in_nengo(learner.network, inputs)[0] as peer:
         rounds = [(_speed(30, learner.simulator, inputs), _speed(1, peer)) for _ in range(7)]
     return np.median(rounds, axis=0).tolist()

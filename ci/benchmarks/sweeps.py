@@ -1,7 +1,6 @@
 """How `stdrl sweep` scales with workers and with runs, from start-up to the written file."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from stdrl_lib.book.kubota.study import DESIGNS, RHOS
+from stdrl_lib.book.kubota.study import DESIGNS
 
 STDRL = [sys.executable, "-c", "from stdrl_lib.cli import main; raise SystemExit(main())"]
 PLAN = DESIGNS["paper"]
@@ -19,7 +18,7 @@ PLAN = DESIGNS["paper"]
 
 def _command(cache: Path, *arguments: object) -> dict[str, float]:
     """Wall time and peak memory of one command, with no results in the cache."""
-    shutil.rmtree(cache / "results", ignore_errors=True)
+    (cache / "results.sqlite").unlink(missing_ok=True)
     environment = os.environ | {"STDRL_CACHE": str(cache)}
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(
@@ -35,10 +34,10 @@ def _command(cache: Path, *arguments: object) -> dict[str, float]:
 
 
 def measure() -> dict[str, dict[str, float]]:
-    """Start-up times, then the book's sweep on one and two workers, then ten times as many runs."""
+    """Start-up times, then a sweep on one and two workers, then ten times as many runs."""
     with tempfile.TemporaryDirectory() as folder:
         cache, out = Path(folder), Path(folder, "sweep.csv")
-        sweep = "sweep", "--out", out, "--rho", *RHOS, "--alpha", *PLAN.alphas, "--runs"
+        sweep = "sweep", "--out", out, "--rho", 0.6, 1, "--alpha", *PLAN.alphas, "--runs"
         tiny = "pendulum", "--runs", 1, "--trials", 1
         found = {"help": _command(cache, "--help")}
         found |= {name: _command(cache, *tiny) for name in ("first run", "second run")}

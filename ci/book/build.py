@@ -12,17 +12,26 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import nbformat
-
-from ci.book import pdf
+from ci.book import pdf, results
 from ci.book.browser import find_chromium
 from ci.book.chapter import BUILD, ROOT, BuildError, Chapter, all_chapters, find
-from ci.book.execute import execute_all, outputs
+from ci.book.execute import execute_all
 from ci.book.stage import stage_book
 from stdrl_lib.book import CLAIMS_MIME
 
 SITES = {"paper": BUILD / "html", "smoke": BUILD / "smoke"}
-PUBLISHED = "id source statement criterion estimate interval verdict scale commit".split()  # noqa: SIM905
+PUBLISHED = (
+    "id",
+    "source",
+    "statement",
+    "criterion",
+    "estimate",
+    "interval",
+    "unit",
+    "finding",
+    "change",
+    "verdict",
+)
 
 
 def _commit() -> str:
@@ -33,14 +42,13 @@ def _commit() -> str:
 
 
 def gather(lessons: list[Chapter], scale: str) -> dict[str, Any]:
-    """What the summary pages report: the lessons' claims and their processor times."""
+    """What the summary pages report: the claims and the processor times of the lessons' runs."""
     claims, seconds = [], {}
     for chapter in lessons:
-        notebook = nbformat.read(chapter.executed(scale), 4)
-        record = notebook.metadata.stdrl
-        about = {"scale": scale, "commit": record.commit, "chapter": chapter.file}
-        claims += [row | about for out in outputs(notebook, CLAIMS_MIME) for row in out["rows"]]
-        seconds[chapter.name] = record.cpu
+        run = results.stored(chapter, scale)
+        rows = [row for output in results.outputs(run, CLAIMS_MIME) for row in output["rows"]]
+        claims += [row | {"chapter": chapter.file} for row in rows]
+        seconds[chapter.name] = run.metadata.stdrl.cpu
     return {"claims": claims, "seconds": seconds}
 
 
@@ -79,25 +87,25 @@ def publish(built: Path, site: Path) -> None:
 
 
 def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
-    """Build the whole site. With `--chapter`, other lessons keep their last outputs."""
-    chapters, start, commit = all_chapters(), time.monotonic(), _commit()
-    lessons = due = [chapter for chapter in chapters if chapter.is_lesson]
-    if args.chapter:
-        named = [find(name) for name in args.chapter]
-        due = [chapter for chapter in lessons if chapter in named]
-        if not all(c in due or c.executed(args.scale).exists() for c in lessons):
-            raise BuildError("--chapter updates a full build: make one first, or use --draft")
-    execute_all(due, parameters, commit)
+    """Build the whole site. A chapter runs only if its last results are out of date."""
+    chapters, commit = all_chapters(), _commit()
+    lessons = [chapter for chapter in chapters if chapter.is_lesson]
+    forced = chapters if args.fresh else [find(name) for name in args.chapter or []]
+    execute_all(lessons, parameters, forced)
     summary = gather(lessons, args.scale)
-    summary |= {"commit": commit, "wall": time.monotonic() - start, "downloads": args.downloads}
-    execute_all([c for c in chapters if not c.is_lesson], parameters | summary, commit)
+    summary |= {"commit": commit, "downloads": args.downloads}
+    execute_all([x for x in chapters if not x.is_lesson], parameters | summary, forced)
 
+    print("Making the site", flush=True)
     stage = BUILD / "stage" / args.scale
     stage_book(chapters, args.scale, stage, os.environ.get("STDRL_SITE_URL", ""))
     site = _jupyter_book(stage, "--warningiserror", "--keep-going")
     if missing := [c.file for c in chapters if not (site / f"{c.file}.html").exists()]:
         raise BuildError(f"Jupyter Book wrote no page for {', '.join(missing)}")
-    rows = [{key: row[key] for key in PUBLISHED} for row in summary["claims"]]
+    rows = [
+        {key: row[key] for key in PUBLISHED} | {"scale": args.scale, "commit": commit}
+        for row in summary["claims"]
+    ]
     text = json.dumps(rows, indent=1, ensure_ascii=False, allow_nan=False)
     (site / "claims.json").write_text(text, encoding="utf-8")
     wheel = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(site)]
@@ -112,9 +120,14 @@ def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
     return SITES[args.scale] / "index.html"
 
 
-def draft(chapter: Chapter, parameters: dict[str, Any]) -> Path:
-    """Build one page by itself, with its links to other pages left dead."""
-    execute_all([chapter], parameters, _commit())
+def draft(chapter: Chapter, parameters: dict[str, Any], fresh: bool) -> Path:
+    """Build one page by itself, with its links to other pages left dead.
+
+    A page that sums up the lessons sees those whose results are current.
+    """
+    lessons = [x for x in all_chapters() if x.is_lesson and results.is_current(x, parameters)]
+    summary = gather(lessons, parameters["scale"]) | {"commit": _commit()}
+    execute_all([chapter], parameters | summary, [chapter] if fresh else [])
     stage = BUILD / "draft" / chapter.name
     stage_book([chapter], parameters["scale"], stage, "")
     toc = f"format: jb-book\nroot: {chapter.file}\n"
@@ -130,9 +143,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python ci/build.py", description=__doc__)
     add = parser.add_argument
     add("--scale", choices=list(SITES), default="paper", help="smoke: a preview, in _build/smoke")
-    add("--chapter", nargs="+", metavar="NAME", help="rerun only these, and update the site")
+    add("--chapter", nargs="+", metavar="NAME", help="run these again, even if they are current")
     add("--draft", metavar="NAME", help="build this one page alone, in _build/draft")
-    add("--fresh", action="store_true", help="start from an empty cache")
+    add("--fresh", action="store_true", help="run everything again, from an empty cache")
     add("--downloads", action="store_true", help="also make the PDF and the zip (needs Chromium)")
     add("--effort", type=int, default=1, help="scale up the comparisons beyond the papers")
     args = parser.parse_args()
@@ -145,7 +158,11 @@ def main() -> None:
         if args.fresh:
             os.environ["STDRL_CACHE"] = empty
         try:
-            page = draft(find(args.draft), parameters) if args.draft else build(args, parameters)
+            page = (
+                draft(find(args.draft), parameters, args.fresh)
+                if args.draft
+                else build(args, parameters)
+            )
         except BuildError as error:
             sys.exit(f"Build failed, and the last site is unchanged: {error}")
         except KeyboardInterrupt:

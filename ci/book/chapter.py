@@ -1,6 +1,5 @@
 """The book's chapters, as they stand in the source."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,6 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "_build"
-FIELD = re.compile(r"\{\{ (.+?) \}\}")
 SOLUTION = '<details class="solution">'
 
 

@@ -1,18 +1,22 @@
 """Called from hidden cells, so that all that the site needs ends up in the executed notebook."""
 
 import base64
-import time
+import sys
+from pathlib import Path
 from typing import Any
 
 import psutil
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from ci.book.chapter import ROOT
+from stdrl_lib.figures.style import Plot
+
 FIGURE_MIME = "application/vnd.stdrl.figure+json"
 REPORT_MIME = "application/vnd.stdrl.report+json"
 
 
-def _downloads(plot: Any) -> dict[str, Any]:
+def _downloads(plot: Plot) -> dict[str, Any]:
     pdf = base64.b64encode(plot.render("pdf")).decode()
     return {FIGURE_MIME: {"pdf": pdf, "csv": plot.data.to_csv(index=False, lineterminator="\n")}}
 
@@ -20,11 +24,17 @@ def _downloads(plot: Any) -> dict[str, Any]:
 def start() -> None:
     """Make each `Plot` output carry its PDF and its data too."""
     shell: Any = get_ipython()
-    formatter = shell.display_formatter.mimebundle_formatter
-    formatter.for_type_by_name("stdrl_lib.figures.style", "Plot", _downloads)
+    shell.display_formatter.mimebundle_formatter.for_type(Plot, _downloads)
 
 
-def report(fields: dict[str, str]) -> None:
-    """Record the values of the prose's fields, and the processor time used so far."""
-    workers = sum(child.cpu_times().user for child in psutil.Process().children())
-    display({REPORT_MIME: {"fields": fields, "cpu": time.process_time() + workers}}, raw=True)
+def report(section: int, fields: dict[str, str]) -> None:
+    """Record a section's fields, the processor time so far, and the project's modules in use."""
+    times = psutil.Process().cpu_times()
+    files = [
+        vars(x).get("__file__")
+        for name, x in list(sys.modules.items())
+        if name.split(".")[0] in ("stdrl_lib", "ci")
+    ]
+    modules = sorted(Path(file).resolve().relative_to(ROOT).as_posix() for file in files if file)
+    about = {"cpu": times.user + times.system + times.children_user, "modules": modules}
+    display({REPORT_MIME: {"section": section, "fields": fields} | about}, raw=True)

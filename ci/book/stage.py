@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from ci.book import notebooks, vendor
+from ci.book import notebooks, results, vendor
 from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters
 from ci.book.in_kernel import FIGURE_MIME
 from stdrl_lib.book import CLAIMS_MIME
@@ -69,7 +69,7 @@ def _page(chapter: Chapter, scale: str, stage: Path, site_url: str) -> None:
         text = _link_to_documents(_under_title(chapter.text, notice))
         target.with_suffix(".md").write_text(text, encoding="utf-8")
         return
-    notebook = nbformat.read(chapter.executed(scale), 4)
+    notebook = results.assemble(chapter, scale)
     if chapter.is_lesson:
         links = []
         for suffix, label in ("", "Notebook"), ("-student", "Student’s notebook"):

@@ -5,6 +5,7 @@ import subprocess
 import tarfile
 import tempfile
 from fnmatch import fnmatch
+from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,7 +13,11 @@ from ci.book.chapter import BUILD, BuildError
 
 PACKAGES = {
     "requirejs@2.3.8": ["require.js"],
-    "@jupyter-widgets/html-manager@1.0.15": ["dist/embed-amd.js", "dist/*.woff2", "LICENSE"],
+    "@jupyter-widgets/html-manager@1.0.15": [
+        "dist/embed-amd.js",
+        "dist/*.woff2",
+        "dist/embed.js.LICENSE.txt",
+    ],
     "mathjax@3.2.2": ["es5/tex-svg-full.js", "LICENSE"],
 }
 
@@ -40,8 +45,13 @@ def copy_to(folder: Path) -> None:
                 wanted = any(fnmatch(member.name, f"package/{pattern}") for pattern in patterns)
                 if wanted and (content := archive.extractfile(member)):
                     licence = f"LICENSE-{package.split('/')[-1]}.txt"
-                    name = Path(member.name).name.replace("LICENSE", licence)
+                    name = Path(member.name).name
+                    name = licence if "LICENSE" in name else name
                     (folder / name).write_bytes(content.read())
     (folder / "anywidget.js").write_bytes(
         (files("anywidget") / "nbextension/index.js").read_bytes()
     )
+    # embed-amd.js is a part of ipywidgets, and npm has only the notices of what it bundles.
+    for project in "anywidget", "ipywidgets":
+        [licence_file] = [x for x in metadata.files(project) or [] if x.name == "LICENSE"]
+        (folder / f"LICENSE-{project}.txt").write_bytes(licence_file.read_binary())

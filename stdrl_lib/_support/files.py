@@ -3,49 +3,96 @@
 import itertools
 import os
 import re
-import tempfile
+import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 
 from stdrl_lib._support.checks import InputError
+from stdrl_lib._support.streams import descriptor, is_stream
 
 
-def check_writable(name: str, path: Path | None) -> None:
+def _draft(path: Path) -> Path:
+    return path.resolve().with_name(f".{uuid.uuid4().hex}.part")
+
+
+def check_writable(name: str, path: Path) -> None:
     """Refuse, before any work, a path that could not be written afterwards."""
-    if path is None:
-        return
     try:
+        if is_stream(path):
+            return
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise InputError(f"{name} cannot be written: {path} is not a writable file")
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        draft = _draft(path)
+        draft.touch()
+        draft.unlink()
     except OSError as error:
         raise InputError(f"{name} cannot be written: {path}: {error.strerror}") from None
+
+
+def check_outputs(outputs: dict[str, Path | None], inputs: dict[str, Path] | None = None) -> None:
+    """Refuse an output that cannot be written, or that is an input or another output."""
+    taken = dict(inputs or {})
+    for name, path in outputs.items():
+        if path is None:
+            continue
+        check_writable(name, path)
+        for other_name, other in taken.items():
+            linked = path.exists() and other.exists() and path.samefile(other)
+            # Letter case is ignored, as it is by the usual disks of Windows and macOS.
+            if linked or str(path.resolve()).lower() == str(other.resolve()).lower():
+                raise InputError(f"{name} would replace {other_name}: both are {path}")
+        taken[name] = path
 
 
 def plot_path(given: Path | None, stem: str) -> Path:
     """Where a command's plot goes: the path given, or else a file that does not exist yet."""
     stem = re.sub(r"[^\w.-]", "-", stem)
-    unused = (Path(f"{stem}{f'-{n}' * (n > 1)}.png") for n in itertools.count(1))
-    path = given or next(path for path in unused if not path.exists())
+    names = (f"{stem}-{n}.png" if n > 1 else f"{stem}.png" for n in itertools.count(1))
+    path = given or next(Path(name) for name in names if not Path(name).exists())
     if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"plot must end in .png, .pdf or .svg, not {path.name}")
-    check_writable("plot", path)
     return path
 
 
-def write(path: Path, content: bytes) -> None:
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
     """Write beside the file, then rename, so that a crash leaves the old file as it was."""
-    path = path.resolve()
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        if is_stream(path):
+            number = descriptor(path)
+            with os.fdopen(os.dup(number), "wb") if number else path.open("wb") as stream:
+                yield stream
+            return
+        draft = _draft(path)
+        try:
+            with draft.open("xb") as file:
+                if path.exists():
+                    shutil.copymode(path, draft)
+                yield file
+            draft.replace(path.resolve())
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def write(path: Path, content: bytes) -> None:
+    """Write a file whole."""
+    with writing(path) as file:
+        file.write(content)
 
 
 def write_csv(path: Path, table: pd.DataFrame) -> None:
-    """Write a table as UTF-8 with the same line ends on every system."""
-    write(path, table.to_csv(index=False, lineterminator="\n").encode())
+    """Write a table as UTF-8 with the same line ends on every system, a part at a time."""
+    with writing(path) as file:
+        table.to_csv(file, index=False, lineterminator="\n", encoding="utf-8")
+
+
+def as_text(name: str) -> str:
+    """A user's name for something, with an apostrophe first if a spreadsheet would evaluate it."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

@@ -1,50 +1,64 @@
-"""Where cached work lives, and which version of the code it belongs to."""
+"""Which version of the code a cached result belongs to."""
 
 import ast
 import hashlib
-import os
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
-import numba
-import numpy as np
-import platformdirs
-import scipy
-
-_ROOT = Path(__file__).parents[2]
-_AT_IMPORT = {path: path.read_bytes() for path in Path(__file__).parents[1].rglob("*.py")}
+ROOT = Path(__file__).parents[2]
+_AT_IMPORT = {path: path.read_bytes() for path in (ROOT / "stdrl_lib").rglob("*.py")}
+_PACKAGES = [version(name) for name in ("numpy", "numba", "scipy", "pandas", "gymnasium")]
 
 
-def cache_folder() -> Path:
-    """`STDRL_CACHE` if it is set, or else the user's cache folder."""
-    return Path(os.environ.get("STDRL_CACHE") or platformdirs.user_cache_dir("stdrl")).expanduser()
+def is_ours(module: str | None) -> bool:
+    """Whether a module is part of this library, so that edits to it can be seen."""
+    return f"{module}.".startswith("stdrl_lib.")
 
 
 @cache
-def _imported_names(source: bytes) -> list[str]:
+def code_digest(source: bytes) -> str:
+    """A digest of what some Python does. Comments, docstrings and layout do not change it."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+        if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
+            del node.body[0]  # type: ignore[attr-defined]
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest()
+
+
+@cache
+def imported_names(source: bytes) -> list[str]:
+    """Every dotted name of the library that some Python imports. Not all of them are modules."""
     names = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return [name for name in names if name.startswith("stdrl_lib.")]
+    return list(filter(is_ours, names))
 
 
-def fingerprint(module: str) -> str:
-    """A digest of a module, all that it imports from the library, and the numerical packages.
+def source_file(module: str) -> Path | None:
+    """The file of a module or of a package, if the name is one."""
+    stem = ROOT.joinpath(*module.split("."))
+    return next(
+        filter(_AT_IMPORT.__contains__, [stem.with_suffix(".py"), stem / "__init__.py"]), None
+    )
+
+
+def fingerprint(*modules: str) -> str:
+    """A digest of some modules, all that they import from the library, and the numerical packages.
 
     Each file counts both as it is and as it was at import. A process that outlives an edit thus
     cannot file the old code's results under the new code's digest.
     """
-    sources: dict[str, bytes] = {}
-    waiting = [module]
+    digests: dict[str, tuple[str, str]] = {}
+    waiting = list(modules)
     while waiting:
         name = waiting.pop()
-        path = _ROOT.joinpath(*name.split(".")).with_suffix(".py")
-        if name not in sources and path.is_file():
+        if name not in digests and (path := source_file(name)):
             source = path.read_bytes()
-            sources[name] = source + _AT_IMPORT.get(path, b"")
-            waiting += _imported_names(source)
-    versions = np.__version__, numba.__version__, scipy.__version__
-    return hashlib.sha256(repr((sorted(sources.items()), versions)).encode()).hexdigest()[:20]
+            digests[name] = code_digest(source), code_digest(_AT_IMPORT[path])
+            waiting += imported_names(source)
+    return hashlib.sha256(repr((sorted(digests.items()), _PACKAGES)).encode()).hexdigest()[:20]

@@ -1,107 +1,170 @@
 """Run a function over many arguments: in parallel, with a progress bar, and only once."""
 
-import gzip
+import io
+import os
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
+from types import FunctionType
 from typing import Any, TypeVar
 
 import joblib
 import numpy as np
-from joblib.externals.loky import get_reusable_executor
+import psutil
+from joblib.externals.loky import ProcessPoolExecutor
 from tqdm import tqdm
 
-from stdrl_lib._support import checks
-from stdrl_lib._support.fingerprint import cache_folder, fingerprint
+from stdrl_lib._support import checks, stopping
+from stdrl_lib._support.cache import Store
+from stdrl_lib._support.fingerprint import fingerprint, is_ours
 
 T = TypeVar("T")
+Job = tuple[Any, ...]
 IN_FLIGHT = 1024  # jobs handed to the executor at a time, so a long queue costs no memory
+SAVE_EVERY = 0.25  # seconds
+VERSIONED = {"stdrl_lib", "numpy", "gymnasium", *sys.stdlib_module_names}
 
 
-def generator(seed: int, run: int) -> np.random.Generator:
-    """The random stream of one run. It depends on the seed and the run's number alone."""
-    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(run,)))
+def _modules(value: Any) -> set[str]:
+    """The modules of all the classes and functions that a value holds."""
+    found = set()
+
+    class Finder(pickle.Pickler):
+        def reducer_override(self, part: Any) -> Any:
+            if isinstance(part, type | FunctionType):
+                found.add(str(part.__module__))
+            return NotImplemented
+
+    try:
+        Finder(io.BytesIO()).dump(value)
+    except Exception:  # a lambda, or anything else that pickle refuses, is the user's own
+        found.add("__main__")
+    return found
 
 
-class _Store:
-    """One function's results, a file each. Joblib writes them whole; gzip adds a checksum."""
+def _key(function: Callable[..., Any], job: Job, versions: dict[Any, str]) -> str | None:
+    """A job's name in the cache. One that holds the user's code has none: edits cannot be seen."""
+    modules = frozenset(_modules((function, job)))
+    if not is_ours(function.__module__) or {name.split(".")[0] for name in modules} - VERSIONED:
+        return None
+    if modules not in versions:
+        versions[modules] = fingerprint(*filter(is_ours, modules))
+    return joblib.hash((function, job, versions[modules]))
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+
+def _follow_parent(parent_id: int) -> None:
+    """Make a worker leave Ctrl-C to its parent, and end if the parent is killed."""
+
+    def wait() -> None:
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+@contextmanager
+def pool(
+    workers: int | None = None, executor: Executor | None = None, processes: bool = False
+) -> Iterator[Executor]:
+    """The user's executor, or else `workers` new ones, by default one for each core.
+
+    Threads suit compiled code. Processes suit plain Python, and are never reused, since they would
+    keep an old copy of the user's modules.
+    """
+    workers = joblib.cpu_count() if workers is None else checks.whole("workers", workers, 1, 1024)
+    if executor is not None:
+        checks.instance("executor", getattr(executor, "submit", executor), Callable, "an Executor")
+        yield executor
+    elif processes and workers > 1:
+        own = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
         try:
-            self.files = joblib.Memory(cache_folder() / "results", verbose=0).store_backend
-        except OSError as error:
-            raise checks.InputError(f"STDRL_CACHE must name a writable folder: {error}") from None
-        self.folder = f"{function.__name__}-{fingerprint(function.__module__)}"
-
-    def load(self, job: tuple[Any, ...]) -> Any:
-        packed = self.files.load_item([self.folder, joblib.hash(job)], verbose=0)
-        return pickle.loads(gzip.decompress(packed))
-
-    def save(self, job: tuple[Any, ...], result: Any) -> None:
-        packed = gzip.compress(pickle.dumps(result), compresslevel=1)
-        self.files.dump_item([self.folder, joblib.hash(job)], packed, verbose=0)
+            yield own
+        finally:
+            own.shutdown(kill_workers=True)
+    else:
+        threads = ThreadPoolExecutor(workers)
+        try:
+            yield threads
+        finally:
+            threads.shutdown(wait=False)
 
 
 def _finished(
-    pool: Executor, function: Callable[..., T], jobs: dict[int, tuple[Any, ...]]
-) -> Iterator[tuple[int, T]]:
+    executor: Executor, function: Callable[..., T], jobs: dict[int, Job]
+) -> Generator[dict[int, T], None, None]:
+    """Yield the results that have come in, a few times a second. Closing this stops the jobs."""
     running: dict[Future[T], int] = {}
     done: SimpleQueue[Future[T]] = SimpleQueue()
+    stop = np.zeros(1, bool)
     try:
         while jobs or running:
-            while jobs and len(running) < IN_FLIGHT:
-                index, job = jobs.popitem()
-                running[future := pool.submit(function, *job)] = index
-                future.add_done_callback(done.put)
-            try:
-                future = done.get(timeout=0.5)  # on Windows, Ctrl-C cannot end an endless wait
-            except Empty:
-                continue
-            yield running.pop(future), future.result()
+            results, deadline = {}, time.monotonic() + SAVE_EVERY
+            while (jobs or running) and (wait := deadline - time.monotonic()) > 0:
+                while jobs and len(running) < IN_FLIGHT:
+                    index, job = jobs.popitem()
+                    future = executor.submit(stopping.watching, stop, function, job)
+                    running[future] = index
+                    future.add_done_callback(done.put)
+                with suppress(Empty):
+                    future = done.get(timeout=wait)
+                    results[running.pop(future)] = future.result()
+            yield results
     finally:
-        for future in running:
-            future.cancel()
+        stop[0] = True
+        if not isinstance(executor, ProcessPoolExecutor):  # which is about to be killed
+            for future in running:
+                future.cancel()
+
+
+def _progress_bar(total: int, done: int) -> tqdm:
+    """A bar for a terminal or a notebook, but not for a log."""
+    watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
+    options = {} if watched else {"disable": True}
+    return tqdm(total=total, initial=done, unit="job", delay=0.3, leave=False, **options)
 
 
 def run_jobs(
     function: Callable[..., T],
-    jobs: Sequence[tuple[Any, ...]],
+    jobs: Sequence[Job],
     *,
     workers: int | None = None,
     executor: Executor | None = None,
-    processes: bool = False,
-    cache: bool = True,
 ) -> list[T]:
     """Return `[function(*job) for job in jobs]`, computing only what the cache lacks.
 
-    Each result is stored as it arrives, so an interrupted call resumes. Threads, one for each core
-    unless `workers` says otherwise, suit compiled code; ask for `processes` for plain Python.
-    Only the library's own functions are cached, since only their edits can be seen.
+    Results are stored as they arrive, so an interrupted call resumes.
     """
-    workers = joblib.cpu_count() if workers is None else checks.whole("workers", workers, 1, 1024)
-    store = _Store(function) if cache and function.__module__.startswith("stdrl_lib.") else None
-    results: dict[int, T] = {}
-    if store:
-        for index, job in enumerate(jobs):
-            try:
-                results[index] = store.load(job)
-            except Exception:  # missing or damaged: either way it is computed below
-                continue
-    missing = {i: jobs[i] for i in reversed(range(len(jobs))) if i not in results}
-    with ExitStack() as stack:
-        if executor is None and processes and workers > 1 and missing:
-            executor = get_reusable_executor(workers)
-        pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
-        bar = stack.enter_context(
-            tqdm(total=len(jobs), initial=len(results), unit="job", delay=0.3, leave=False)
+    with pool(workers, executor) as chosen:
+        versions: dict[Any, str] = {}
+        keys = {i: key for i, job in enumerate(jobs) if (key := _key(function, job, versions))}
+        store = Store(
+            f"{function.__module__}.{function.__name__}", fingerprint(function.__module__)
         )
-        finished = _finished(pool, function, missing)
-        stack.callback(finished.close)  # type: ignore[attr-defined]
-        for index, result in finished:
-            results[index] = result
-            if store:
-                store.save(jobs[index], result)
-            bar.update()
+        stored = store.load(list(keys.values()))
+        results = {i: stored[key] for i, key in keys.items() if key in stored}
+        missing = {i: jobs[i] for i in reversed(range(len(jobs))) if i not in results}
+        with (
+            _progress_bar(len(jobs), len(results)) as bar,
+            closing(_finished(chosen, function, missing)) as batches,
+        ):
+            for batch in filter(None, batches):
+                results |= batch
+                store.save({keys[i]: result for i, result in batch.items() if i in keys})
+                bar.update(len(batch))
     return [results[index] for index in range(len(jobs))]
+
+
+def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
+    """Make one call, with no cache, in a thread of its own, where Ctrl-C can stop compiled code."""
+    with pool(1) as thread, closing(_finished(thread, function, {0: arguments})) as batches:
+        return next(filter(None, batches))[0]

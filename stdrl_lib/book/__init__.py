@@ -1,12 +1,17 @@
-"""What chapters display besides figures: tables, source code and verdicts."""
+"""All that only the chapters use. Each chapter's study, figures and claims lie together in here.
+
+This module itself has what chapters display besides figures: tables, source code and verdicts.
+"""
 
 import inspect
+import math
+import re
 from html import escape
 from textwrap import dedent
 from typing import Any, TypeVar
 
 import pandas as pd
-from IPython.display import HTML, Markdown, display
+from IPython.display import HTML, display
 
 from stdrl_lib._support import checks
 from stdrl_lib.book.claim import Claim
@@ -14,6 +19,7 @@ from stdrl_lib.experiments.stats import Estimate
 
 T = TypeVar("T")
 CLAIMS_MIME = "application/vnd.stdrl.claims+json"
+SOURCE_MIME = "application/vnd.stdrl.source+json"
 
 
 def size(scale: str, *, paper: T, smoke: T) -> T:
@@ -22,10 +28,23 @@ def size(scale: str, *, paper: T, smoke: T) -> T:
     return paper if scale == "paper" else smoke
 
 
-def source(*objects: Any) -> Markdown:
-    """The library's own code for some functions or classes."""
-    code = "\n\n".join(dedent(inspect.getsource(getattr(x, "py_func", x))) for x in objects)
-    return Markdown(f"```python\n{code}```")
+def typeset(text: str) -> str:
+    """Give negative numbers a true minus sign."""
+    return re.sub(r"(?<![\w-])-(?=\d)", "−", text)
+
+
+def listing(*objects: Any) -> str:
+    """The code of some functions or classes as Markdown, with each docstring cut to its summary."""
+    code = "\n\n".join(dedent(inspect.getsource(x)) for x in objects)
+    parts = code.split('"""')
+    parts[1::2] = [docstring.split("\n\n")[0] for docstring in parts[1::2]]
+    return "```python\n" + '"""'.join(parts) + "```"
+
+
+def source(*objects: Any) -> None:
+    """Show the library's own code. The names let the build bring the listing up to date."""
+    names = [f"{x.__module__}:{x.__qualname__}" for x in objects]
+    display({"text/markdown": listing(*objects), SOURCE_MIME: {"names": names}}, raw=True)
 
 
 def table(rows: Any, digits: int = 3) -> HTML:
@@ -33,7 +52,7 @@ def table(rows: Any, digits: int = 3) -> HTML:
     html = pd.DataFrame(rows).to_html(
         index=False, border=0, na_rep="–", float_format=lambda x: f"{float(f'{x:.{digits}g}'):g}"
     )
-    return HTML(f'<div class="book-table" tabindex="0">{html}</div>')
+    return HTML(f'<div class="book-table" tabindex="0">{typeset(html)}</div>')
 
 
 def badge(row: dict[str, Any]) -> str:
@@ -46,13 +65,23 @@ def badge(row: dict[str, Any]) -> str:
 
 def card(row: dict[str, Any], footer: str = "") -> str:
     """A row of the claims table as HTML."""
+    numbers = [math.nan if x is None else x for x in (row["estimate"], *row["interval"])]
+    details = {
+        "Our change": row["change"],
+        "Criterion": row["criterion"],
+        "Estimate": "" if row["estimate"] is None else f"{Estimate(*numbers)} {row['unit']}",
+    }
     return (
         f'<div class="claim {row["verdict"].replace(" ", "-")}" id="{row["id"]}">'
         f"<p>{badge(row)} <code>{row['id']}</code></p>"
         f'<p class="statement">{escape(row["statement"])}</p>'
-        f'<p class="detail"><b>Criterion.</b> {escape(row["criterion"])}</p>'
-        f'<p class="detail"><b>Estimate.</b> {Estimate(row["estimate"], *row["interval"])}</p>'
-        f"{footer}</div>"
+        f'<p class="finding"><b>We found:</b> {typeset(escape(row["finding"]))}</p>'
+        + "".join(
+            f'<p class="detail"><b>{label}.</b> {typeset(escape(text))}</p>'
+            for label, text in details.items()
+            if text
+        )
+        + f"{footer}</div>"
     )
 
 

@@ -1,31 +1,75 @@
 """One row of the claims table."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from stdrl_lib.experiments.stats import Estimate
 
-Source = Literal["Kubota", "Bekolay & Eliasmith", "this book"]
-Verdict = Literal["reproduced", "partly", "not reproduced"]
+KUBOTA, POSTER, OURS = "Kubota", "Bekolay & Eliasmith", "this book"
+VERDICTS = {
+    "reproduced": "A paper's statement holds, in the paper's own form of the model.",
+    "reproduced with changes": "It holds only after a departure from the paper, which its card "
+    "names.",
+    "partly": "It holds over part of its own scope, such as some values of ρ or some of the tasks.",
+    "not reproduced": "It fails, or something that it takes for granted does.",
+    "held": "A hypothesis of our own passed its test.",
+    "did not hold": "It failed, in whole or in part.",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Claim:
-    """A statement, and how it fared. The criterion says what the estimate measures."""
+    """A statement, and how it fared.
+
+    `holds` has an entry for each case in the statement's own scope, such as each ρ. Conditions that
+    must all be met make one case. A `precondition` that fails fails every case, and one that is met
+    earns nothing.
+    """
 
     id: str
-    source: Source
+    source: str
     statement: str
     criterion: str
     estimate: Estimate
-    verdict: Verdict
+    unit: str  # what the estimate measures
+    finding: str  # one plain sentence, with the numbers of whatever failed
+    holds: Sequence[object]
+    precondition: object = True
+    change: str = ""  # how we departed from the paper, if we did
+
+    @property
+    def verdict(self) -> str:
+        """One of VERDICTS."""
+        cases = [bool(case and self.precondition) for case in self.holds] or [False]
+        if self.source == OURS:
+            return "held" if all(cases) else "did not hold"
+        if all(cases):
+            return "reproduced with changes" if self.change else "reproduced"
+        return "partly" if any(cases) else "not reproduced"
 
     def row(self) -> dict[str, Any]:
         """The claim as it stands in `claims.json`, less the build's scale and commit."""
-        estimate = self.estimate
-        return vars(self) | {"estimate": estimate.value, "interval": [estimate.low, estimate.high]}
+        value, low, high = (x if math.isfinite(x) else None for x in vars(self.estimate).values())
+        texts = "id", "source", "statement", "criterion", "unit", "finding", "change", "verdict"
+        return {key: getattr(self, key) for key in texts} | {
+            "estimate": value,
+            "interval": [low, high],
+        }
 
 
-def verdict(*parts: object) -> Verdict:
-    """`reproduced` if every part of a criterion holds, and `partly` if only some do."""
-    return "reproduced" if all(parts) else "partly" if any(parts) else "not reproduced"
+def least(estimates: dict[Any, Estimate]) -> Any:
+    """The key of the smallest estimate."""
+    return min(estimates, key=lambda key: estimates[key].value)
+
+
+def most(estimates: dict[Any, Estimate]) -> Any:
+    """The key of the largest estimate."""
+    return max(estimates, key=lambda key: estimates[key].value)
+
+
+def listed(parts: Any) -> str:
+    """Some things as they are listed in a sentence."""
+    *others, last = [str(part) for part in parts] or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,12 +1,13 @@
-"""Fair comparisons: every method gets the same search over α, and is reported on fresh runs."""
+"""Fair comparisons: every method gets the same search, and is reported on fresh runs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 
 from stdrl_lib._support import checks
+from stdrl_lib.experiments._tuning import SYMBOLS, Tuned
 from stdrl_lib.experiments.pendulum import Runs, run_settings
 from stdrl_lib.td.settings import Settings
 
@@ -49,20 +50,46 @@ def best_late(runs: Runs) -> float:
     return -runs.late.mean()
 
 
-def tuned(
-    methods: Mapping[K, Settings],
-    plan: Budget,
-    loss: Callable[[Runs], float] = soonest,
-    *,
-    curves: bool = False,
-) -> dict[K, Runs]:
-    """Fresh runs of each method, at the α that had the lowest loss on the tuning runs.
+def tuned(methods: Mapping[K, Settings], plan: Budget, *, curves: bool = False) -> dict[K, Runs]:
+    """Fresh runs of each method, at the α that was soonest on the tuning runs.
 
     Without `curves`, runs stop at their tenth success and record nothing else.
     """
-    trials, cap, count = plan.trials if curves else 0, plan.trials, len(plan.alphas)
+    cap, count = plan.trials, len(plan.alphas)
     grid = [replace(method, alpha=alpha) for method in methods.values() for alpha in plan.alphas]
-    tried = run_settings(grid, runs=plan.tuning_runs, trials=trials, cap=cap, seed=TUNING_SEED)
-    picks = [min(tried[i : i + count], key=loss).settings for i in range(0, len(grid), count)]
-    fresh = run_settings(picks, runs=plan.report_runs, trials=trials, cap=cap, seed=REPORT_SEED)
+    tried = run_settings(grid, runs=plan.tuning_runs, trials=0, cap=cap, seed=TUNING_SEED)
+    picks = [min(tried[i : i + count], key=soonest).settings for i in range(0, len(grid), count)]
+    fresh = run_settings(
+        picks, runs=plan.report_runs, trials=cap if curves else 0, cap=cap, seed=REPORT_SEED
+    )
     return dict(zip(methods, fresh, strict=True))
+
+
+@dataclass(frozen=True)
+class WideSearch:
+    """A search over every parameter, by the rounds that `compare` uses."""
+
+    ranges: dict[str, tuple[float, ...]]
+    first_runs: int  # for each setting of the largest grid
+    final_runs: int  # for each setting in the last round
+    report_runs: int
+
+
+def wide_search(scale: str = "paper", effort: int = 1) -> WideSearch:
+    """`effort` multiplies the runs. Where it can, a range ends at the parameter's own limit."""
+    if budget(scale, effort) == budget("smoke"):
+        return WideSearch(
+            {"alpha": (0.1, 0.4), "lam": (0.8,), "rho": (0.6,), "mu": (0.04,)}, 1, 2, 4
+        )
+    ranges = {
+        "alpha": alpha_grid(0.0125, 3.2, 1),
+        "lam": (0, 0.5, 0.8, 0.9, 0.95, 0.98, 1),
+        "rho": (0, 0.3, 0.6, 0.9, 1),
+        "mu": (0.001, 0.005, 0.04, 0.2, 1),
+    }
+    return WideSearch(ranges, effort, 32 * effort, 128 * effort)
+
+
+def picks(search: Tuned) -> dict[str, str]:
+    """The best value of each parameter, as cells of a table."""
+    return {symbol: search.shown(name) for name, symbol in SYMBOLS.items()}

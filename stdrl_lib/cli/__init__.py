@@ -2,13 +2,16 @@
 
 import argparse
 import io
+import os
+import re
 import sys
+from contextlib import redirect_stdout
 from importlib import import_module
-from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from stdrl_lib import __version__
+from stdrl_lib._support import streams
 from stdrl_lib._support.checks import InputError
+from stdrl_lib._support.version import VERSION
 
 COMMANDS = {
     "pendulum": "train Sarsa(lambda) with depression on the pendulum",
@@ -21,24 +24,18 @@ COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # as in Python 3.14, for -7e-2
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: error: {message}\n")
 
 
-def add_run_arguments(parser: argparse.ArgumentParser) -> None:
-    """The flags that every simulating command has."""
-    parser.add_argument("--seed", type=int, default=0, help="random seed (default: 0)")
-    parser.add_argument("--workers", type=int, help="cores to use (default: all)")
-    parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write the results here")
-
-
-def main(argv: list[str] | None = None) -> int:
-    """Run a subcommand. Only that one is imported, so `--help` answers at once."""
-    argv = sys.argv[1:] if argv is None else argv
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+def _run(argv: list[str]) -> int:
+    """Only the chosen command is imported, so `--help` answers at once."""
     parser = _Parser(prog="stdrl", description="Reinforcement learning with synaptic mechanisms.")
-    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
@@ -46,11 +43,28 @@ def main(argv: list[str] | None = None) -> int:
             module = import_module(f"stdrl_lib.cli.{name}")
             module.add_arguments(command)
     args = parser.parse_args(argv)
-    try:
+    out = getattr(args, "out", None)
+    piped = out and streams.descriptor(out) == streams.STANDARD_OUTPUT
+    with redirect_stdout(sys.stderr if piped else sys.stdout):  # the summary keeps out of the data
         return module.run(args) or 0
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a subcommand, and return its exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        try:
+            return _run(argv)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has seen enough, as `head` has
+        os.dup2(os.open(os.devnull, os.O_WRONLY), streams.STANDARD_OUTPUT)
+        return 141
     except (InputError, OSError) as error:
-        print(f"stdrl {args.command}: error: {error}", file=sys.stderr)
+        print(f"stdrl {argv[0]}: error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("Interrupted. The same command resumes from the cache.", file=sys.stderr)
-        return 130
+        print("Interrupted. Finished runs stay in the cache.", file=sys.stderr, flush=True)
+        os._exit(130)  # an ordinary exit would wait for a thread that is still compiling

@@ -2,11 +2,9 @@
 
 import argparse
 
-import numpy as np
-
 from stdrl_lib._support import files
-from stdrl_lib.cli import add_run_arguments
-from stdrl_lib.experiments import choices, stats
+from stdrl_lib.cli.flags import add_run_arguments
+from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.bandit import run_bandit
 from stdrl_lib.spiking.actor_critic import Rat
 from stdrl_lib.spiking.maze import Blocks, Chances
@@ -46,14 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     rat = Rat(kappa=args.kappa, feedback=args.feedback)
     blocks = Blocks(tuple(args.blocks), args.block_length)
-    files.check_writable("out", args.out)
+    files.check_outputs({"out": args.out})
     trials = run_bandit(rat, blocks, args.sessions, args.seed, args.workers)
     if args.out:
         files.write_csv(args.out, trials)
     print(choices.report(trials))
     print(f"\nBetter arm in the last {min(10, blocks.length)} trials of each block")
-    for (left, right), (_, shares) in zip(
-        blocks.chances, choices.block_ends(trials).items(), strict=True
-    ):
-        shown = f"{stats.bootstrap(np.mean, shares) if args.sessions > 1 else shares.mean():.3f}"
-        print(f"{f'{left:g}/{right:g}':<12} {shown if left != right else 'neither is better'}")
+    for (left, right), share in zip(blocks.chances, choices.block_ends(trials), strict=True):
+        shown = f"{share:.3f}" if left != right else "neither is better"
+        print(f"{f'{left:g}/{right:g}':<12} {shown}")

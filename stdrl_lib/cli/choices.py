@@ -38,8 +38,8 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps({"trials": len(trials)} | shares))
         return
     plot = files.plot_path(args.plot, f"{args.file.stem}-choices")
+    files.check_outputs({"plot": plot}, {"the file of choices": args.file})
     trials = read_choices(args.file)
-    print(choices.report(trials))
     shown = {"this file": choices.summarise(trials), "Ito and Doya's rats": ito_doya("even")}
     comparison(shown, [MECHANISM, DATA]).save(plot)
-    print(f"The plot is in {plot}")
+    print(f"{choices.report(trials)}\nThe plot is in {plot}")

@@ -1,10 +1,11 @@
-"""`stdrl pendulum`"""
+"""`stdrl pendulum`: train agents on the swing-up."""
 
 import argparse
 
-import stdrl_lib
-from stdrl_lib.cli import add_run_arguments
-from stdrl_lib.cli.flags import add_flags, keywords
+from stdrl_lib._support import files
+from stdrl_lib.cli.flags import add_flags, add_run_arguments, keywords, users_file
+from stdrl_lib.experiments.pendulum import pendulum
+from stdrl_lib.experiments.stats import mean
 from stdrl_lib.td.settings import Settings
 
 
@@ -16,18 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stdrl_lib._support import files
-    from stdrl_lib.experiments.stats import mean
-
-    files.check_writable("out", args.out)
-    runs = stdrl_lib.pendulum(**keywords(args))
+    files.check_outputs({"out": args.out}, users_file("rule", args.rule))
+    runs = pendulum(**keywords(args))
     if args.out:
         files.write_csv(args.out, runs.frame())
     bound = " (a lower bound)" if runs.censored.any() else ""
-    spread = "Means, with 95% intervals" if args.runs > 1 else "One run gives no interval"
     print(
         f"rho {args.rho:g}, alpha {args.alpha:g}, runs {args.runs}, trials {args.trials}",
-        f"{spread}:",
+        "Means, with 95% intervals where runs differ:",
         f"N_success            {mean(runs.n_success, 0):.1f}{bound}",
         f"T_stand, all trials  {mean(runs.t_stand.mean(axis=1), 0):.2f} s",
         f"T_stand, last fifth  {mean(runs.late, 0):.2f} s",

@@ -1,1 +1,9 @@
-"""Running, caching and scoring the models."""
+"""What a user calls: the pendulum, comparisons, the bandit, choices, and their statistics."""
+
+import pkgutil
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, [x.name for x in pkgutil.iter_modules(__path__)]
+)

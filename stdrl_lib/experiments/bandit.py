@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import generator, run_jobs
+from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib._support.seeds import generator
 from stdrl_lib.spiking.actor_critic import APPROACH, ASSEMBLY, PHASES, TRIAL, Brain, Rat
 from stdrl_lib.spiking.maze import Blocks, Schedule, play
 from stdrl_lib.spiking.q_learner import QLearner, Softmax
@@ -15,6 +16,12 @@ from stdrl_lib.spiking.simulator import DT
 Model = Rat | Softmax
 POSTER_RAT, POSTER_BLOCKS = Rat(), Blocks()
 BIN = 0.1  # seconds
+
+
+def _checked(schedule: Schedule, sessions: int, seed: int) -> tuple[int, int]:
+    checks.instance("schedule", schedule, Schedule, "an object with trials, draw and over")
+    checks.whole("the schedule's trials", schedule.trials)
+    return checks.whole("sessions", sessions), checks.whole("seed", seed, 0)
 
 
 def _session(model: Model, schedule: Schedule, seed: int, run: int) -> pd.DataFrame:
@@ -32,8 +39,27 @@ def run_bandit(
     seed: int = 0,
     workers: int | None = None,
 ) -> pd.DataFrame:
-    """A row for each trial of each session. Sessions count from 0, and each starts naive."""
-    sessions, seed = checks.whole("sessions", sessions), checks.whole("seed", seed, 0)
+    """Let a spiking rat or a Q-learner play the two-armed bandit.
+
+    Args:
+        model: A `Rat` or a `Softmax`.
+        schedule: `Blocks`, `Mastery`, or a `Schedule` of your own.
+        sessions: The number of sessions, at least 1. Each starts naive.
+        seed: A whole number from 0. A session depends on this and on its own number alone.
+        workers: The cores to use, from 1 to 1,024. By default it is all of them.
+
+    Returns:
+        A row for each trial, with `session` (from 0), `trial` and `block` (from 1), `p_left`,
+        `p_right`, `choice` (left or right) and `reward` (0 or 1).
+
+    Example:
+        >>> from stdrl_lib import Blocks, Rat, run_bandit
+        >>> trials = run_bandit(Rat(), Blocks([(0, 1)], length=20), sessions=2)
+        >>> trials.choice.iloc[-1]
+        'right'
+    """
+    checks.instance("model", model, Model, "a Rat or a Softmax")
+    sessions, seed = _checked(schedule, sessions, seed)
     size = sessions * (20_000 + 500 * schedule.trials)
     checks.fits_in_memory("sessions × blocks × block-length", size)
     jobs = [(model, schedule, seed, run) for run in range(sessions)]
@@ -42,14 +68,33 @@ def run_bandit(
 
 @dataclass(frozen=True)
 class Recording:
-    """One session from inside. A step is 1 ms, and axes of length 2 run left, right."""
+    """One session from inside. A trial has 700 steps of 1 ms, and axes of 2 run left, right.
 
-    trials: pd.DataFrame  # as from `run_bandit`
-    phase: np.ndarray  # (step of a trial): an index into PHASES
-    spikes: dict[str, np.ndarray]  # by nucleus, (trial, step, 2, neuron): a sample of its neurons
-    rates: dict[str, np.ndarray]  # by nucleus, (trial, 100 ms bin): the mean of all, in Hz
-    values: np.ndarray  # (trial, 2, phase): the critic's V, read as the approach ends
-    inhibition: np.ndarray  # (trial, 2): the GPi's mean output over the approach; less is chosen
+    Attributes:
+        trials (pandas.DataFrame): The choices, as from `run_bandit`.
+        phase (numpy.ndarray): Each step's phase, with shape (700,): 0 to 4 for delay, go, approach,
+            reward and return.
+        spikes (dict[str, numpy.ndarray]): For each nucleus, whether each sampled neuron fired, with
+            shape (trials, 700, 2, sample).
+        rates (dict[str, numpy.ndarray]): For each nucleus, the mean rate of all its neurons in Hz,
+            in bins of 100 ms, with shape (trials, 7).
+        values (numpy.ndarray): The critic's V for each arm and phase, read as the approach ends,
+            with shape (trials, 2, 5).
+        inhibition (numpy.ndarray): The GPi's mean output over the approach, with shape (trials, 2).
+
+    Example:
+        >>> from stdrl_lib import Blocks, record_bandit
+        >>> [run] = record_bandit(schedule=Blocks(length=1))
+        >>> run.rates["D1"].shape, run.values.shape
+        ((4, 7), (4, 2, 5))
+    """
+
+    trials: pd.DataFrame
+    phase: np.ndarray
+    spikes: dict[str, np.ndarray]
+    rates: dict[str, np.ndarray]
+    values: np.ndarray
+    inhibition: np.ndarray
 
     @property
     def nuclei(self) -> list[str]:
@@ -87,8 +132,26 @@ def record_bandit(
     seed: int = 0,
     sample: int = 10,
 ) -> list[Recording]:
-    """The sessions of `run_bandit`, with the spikes of `sample` neurons a nucleus and arm."""
-    sessions, seed = checks.whole("sessions", sessions), checks.whole("seed", seed, 0)
+    """Play the sessions of `run_bandit`, and record the rat's neurons.
+
+    Args:
+        rat: The rat's settings.
+        schedule: `Blocks`, `Mastery`, or a `Schedule` of your own.
+        sessions: The number of sessions, at least 1. Each starts naive.
+        seed: A whole number from 0. A session depends on this and on its own number alone.
+        sample: How many neurons of each nucleus and arm have their spikes kept, from 0 to 30.
+
+    Returns:
+        A recording of each session.
+
+    Example:
+        >>> from stdrl_lib import Blocks, Rat, record_bandit
+        >>> [run] = record_bandit(Rat(), Blocks(length=1), sample=5)
+        >>> run.spikes["GPi"].shape
+        (4, 700, 2, 5)
+    """
+    checks.instance("rat", rat, Rat)
+    sessions, seed = _checked(schedule, sessions, seed)
     sample = checks.whole("sample", sample, 0, ASSEMBLY)
     per_step = sessions * 18 * sample + 4000  # bytes: the samples, and the tape of one session
     checks.fits_in_memory("sessions × trials", round(schedule.trials * TRIAL / DT * per_step))

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from stdrl_lib._support import checks
 from stdrl_lib._support.checks import InputError
 
 LARGEST = 50 * 2**20  # bytes: about two million trials
@@ -99,8 +100,23 @@ def _trials(rows: list[tuple[int, list[str]]]) -> pd.DataFrame:
 
 
 def read_choices(path: str | Path) -> pd.DataFrame:
-    """A table of trials for `stdrl_lib.experiments.choices`. Arm 1 becomes the left one."""
-    with Path(path).open(encoding="utf-8-sig", errors="backslashreplace") as file:
+    """Read a CSV file of bandit trials, as a program wrote it or as a spreadsheet saved it.
+
+    Args:
+        path: A file of up to 50 MB, with the columns `session`, `trial`, `p_left`, `p_right`,
+            `choice` (left or right) and `reward` (0 or 1). With `p_arm1` and `p_arm2`, `choice` is
+            1 or 2, and arm 1 becomes the left one.
+
+    Returns:
+        A row for each trial, with the first six of those columns, for `measures`.
+
+    Example:
+        >>> from stdrl_lib import Softmax, read_choices, run_bandit
+        >>> run_bandit(Softmax(), sessions=2).to_csv("trials.csv", sep=";", index=False)
+        >>> read_choices("trials.csv").shape
+        (320, 6)
+    """
+    with checks.path("path", path).open(encoding="utf-8-sig", errors="backslashreplace") as file:
         text = file.read(LARGEST + 1)
     if len(text) > LARGEST:
         raise InputError(f"{path} is larger than the limit of {LARGEST // 2**20} MB")

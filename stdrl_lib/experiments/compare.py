@@ -1,131 +1,60 @@
 """Tune and compare learners on any Gymnasium task with discrete actions."""
 
+import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
-from importlib import import_module
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
-import pandas as pd
 
-from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import generator, run_jobs
-from stdrl_lib.experiments import stats
-from stdrl_lib.td.agent import Agent
-from stdrl_lib.td.grid import Bounds, Grid
-from stdrl_lib.td.rules import Rule
-from stdrl_lib.td.settings import Learning
+from stdrl_lib._support import checks, jobs
+from stdrl_lib.experiments._methods import AnyMethod, chosen_methods
+from stdrl_lib.experiments._problem import Problem, pose
+from stdrl_lib.experiments._runs import Method, task_run, task_runs
+from stdrl_lib.experiments._tuning import Scores, Trial, tune
+from stdrl_lib.experiments.comparison import Comparison
+from stdrl_lib.td._kernel.tasks import compiled_form
+from stdrl_lib.td.compiled_task import CompiledTask
+from stdrl_lib.td.grid import Bounds, Cells
 
+FINAL_RUNS = 32  # for each setting in the last round of tuning
 ALPHAS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
-STEP_LIMIT = 1000  # for a task that has no time limit of its own
-BASELINE, MECHANISM = "constant α", "depression"
 
 
 @dataclass(frozen=True)
-class Problem:
-    """A task, and how to put it on a grid."""
+class _Player:
+    """Plays runs of any method. Those with odd numbers tune, and those with even ones report."""
 
-    env: gym.envs.registration.EnvSpec | Callable[[], gym.Env]
-    cells: int | Sequence[int]
-    bounds: Bounds | None
-    max_steps: int | None
-    gymnasium: str = gym.__version__  # part of the cache's key
+    problem: Problem
+    seed: int
+    trials: int
+    batch: int  # runs in a job
+    executor: Executor
 
-    def make(self) -> Grid:
-        """A new copy of the task, with numbered states and a time limit."""
-        env = self.env() if callable(self.env) else gym.make(self.env)
-        own_limit = env.spec and env.spec.max_episode_steps
-        env = gym.wrappers.TimeLimit(env, self.max_steps or own_limit or STEP_LIMIT)
-        return Grid(env, self.cells, self.bounds)
-
-
-def _run(
-    problem: Problem, learning: Learning, rule: type[Rule] | None, trials: int, seed: int, run: int
-) -> tuple[np.ndarray, bool]:
-    """Each trial's return, and whether the run diverged. If so, it plays on at random."""
-    rng, returns, diverged = generator(seed, run), np.zeros(trials), False
-    with problem.make() as env:
-        env.reset(seed=int(rng.integers(2**31)))
-        agent = Agent(env.states, env.actions, learning, rng, rule)
-        for trial in range(trials):
-            returns[trial] = sum(step.reward for step in agent.trial(env))
-            if agent.diverged:  # a trial cut short could score well, so it is played again
-                guessing = Learning(epsilon=1, gamma=0, alpha=0.1)
-                agent, diverged = Agent(env.states, env.actions, guessing, rng, Rule), True
-                returns[trial] = sum(step.reward for step in agent.trial(env))
-    return returns, diverged
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """What `compare` found. `returns` has each method's table, of runs by trials."""
-
-    returns: dict[str, np.ndarray]
-    diverged: dict[str, int]
-    alpha: dict[str, float]
-    tuning: pd.DataFrame  # mean return and diverged runs, for each method and α
-
-    def gain(self, method: str = MECHANISM) -> stats.Estimate:
-        """A method's mean return less that of the constant rate."""
-        return stats.difference(*(self.returns[name].mean(axis=1) for name in (method, BASELINE)))
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """A row for each method, with 95% intervals. `late` is the last fifth of the trials."""
-        edges = self.tuning.alpha.min(), self.tuning.alpha.max()
-        return pd.DataFrame(
-            {
-                "method": name,
-                "α": f"{self.alpha[name]:g}" + " (edge)" * (self.alpha[name] in edges),
-                "mean return": stats.mean(returns.mean(axis=1)),
-                "late return": stats.mean(stats.late(returns)),
-                "gain": "" if name == BASELINE else self.gain(name),
-                "diverged": f"{self.diverged[name]} of {len(returns)}",
-            }
-            for name, returns in self.returns.items()
-        )
-
-    def frame(self) -> pd.DataFrame:
-        """A row for every reported trial: `method`, `alpha`, `run`, `trial` and `return`."""
-        rows = [
-            (name, self.alpha[name], run, trial + 1, value)
-            for name, returns in self.returns.items()
-            for (run, trial), value in np.ndenumerate(returns)
+    def play(self, wanted: list[tuple[Method, range]], whole: bool) -> list[tuple[np.ndarray, int]]:
+        """For each method: its returns, or their mean in each run, and how many runs diverged."""
+        work = [
+            (self.problem, method, self.seed, runs[first : first + self.batch], self.trials, whole)
+            for method, runs in wanted
+            for first in range(0, len(runs), self.batch)
         ]
-        return pd.DataFrame(rows, columns=["method", "alpha", "run", "trial", "return"])
-
-    def plot(self) -> Any:
-        """The learning curves and the tuning curves, as a `Plot`."""
-        return import_module("stdrl_lib.figures.compare").comparison(self)
-
-    def __str__(self) -> str:
-        return self.table.to_string(index=False)
-
-
-def _problem(env: Any, cells: Any, bounds: Any, max_steps: int | None) -> Problem:
-    if not (isinstance(env, str) or callable(env)):
-        raise checks.InputError("env must be a Gymnasium id, or a function that makes the task")
-    max_steps = None if max_steps is None else checks.whole("max_steps", max_steps)
-    try:
-        if isinstance(env, str):  # the spec, not the id, so that workers need no registry
-            with gym.make(env, max_episode_steps=max_steps) as made:
-                env = made.spec
-        problem = Problem(env, cells, bounds, max_steps)
-        problem.make().close()
-    except (gym.error.Error, ImportError) as error:
-        raise checks.InputError(f"env cannot be made: {' '.join(str(error).split())}") from None
-    return problem
+        done = itertools.chain.from_iterable(jobs.run_jobs(task_runs, work, executor=self.executor))
+        groups = (list(itertools.islice(done, len(runs))) for _, runs in wanted)
+        return [(np.array([x for x, _ in group]), sum(bad for _, bad in group)) for group in groups]
 
 
 def compare(
-    env: str | Callable[[], gym.Env],
+    env: str | Callable[[], gym.Env] | CompiledTask,
     *,
-    cells: int | Sequence[int] = 10,
+    cells: Cells = None,
     bounds: Bounds | None = None,
     max_steps: int | None = None,
-    rules: Mapping[str, type[Rule]] | None = None,
+    rules: Mapping[str, AnyMethod] | None = None,
+    methods: Mapping[str, AnyMethod] | None = None,
     alphas: Sequence[float] = ALPHAS,
     tuning_runs: int = 8,
     runs: int = 32,
@@ -135,41 +64,79 @@ def compare(
     executor: Executor | None = None,
     **learning: Any,
 ) -> Comparison:
-    """Compare a constant rate, depression and any `rules` of your own, each at its best α.
+    """Tune a constant rate, depression and replacing traces alike, and compare them on fresh runs.
 
-    `env` is a Gymnasium id, or a function that makes the task. Each method tries every one of
-    `alphas` on `tuning_runs` runs, and takes the one with the fewest diverged runs and then the
-    highest mean return. It is then reported on `runs` other runs. A run that diverges finishes
-    with random actions. Other keywords are fields of `Learning`.
+    Every method tries each combination of the values that apply to it, and all get the same number
+    of runs for that. The best setting has the fewest diverged runs, and then the highest mean
+    return. If more than α is tuned, the best 96 settings and then the best 12 meet again on new
+    runs. The winner is reported on yet others. A run that diverges ends with random actions.
+
+    Args:
+        env: A Gymnasium id, a function that makes the task, or a `CompiledTask`. Its actions must
+            be `Discrete`.
+        cells: How finely continuous observations are cut, as for `Grid`.
+        bounds: A pair (low, high) for each dimension of the observation, as for `Grid`.
+        max_steps: The most steps in a trial, at least 1. By default it is the task's own limit, or
+            1,000 if it has none.
+        rules: Further methods, by name. Each is a `Learning`, a `FastRule`, a subclass of `Rule`,
+            or the name of a built-in rule or method. A `Learning` is used as it stands, but for
+            the parameters that are tuned. The others take their parameters from `**learning`.
+        methods: Methods of the same kinds, in place of the usual three.
+        alphas: The learning rates to try, each above 0.
+        tuning_runs: The runs for each setting of the method that has the most, at least 1.
+        runs: The runs that are reported for each method, at least 2.
+        trials: The trials in a run, at least 1.
+        seed: A whole number from 0, on which all random draws depend.
+        workers: The cores to use, from 1 to 1,024. By default it is all of them.
+        executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
+        **learning: Any keyword of `Learning` but `alpha` and `rule`. Give `rho`, `mu` or `lam` a
+            list of values to have it tuned.
+
+    Returns:
+        Each method's best setting and its reported runs.
+
+    Example:
+        >>> from stdrl_lib import compare
+        >>> found = compare(
+        ...     "CliffWalking-v1", max_steps=200, rules={"by visits": "count"},
+        ...     alphas=[0.1, 0.4], lam=[0, 0.8], tuning_runs=2, runs=4, trials=30,
+        ... )
+        >>> list(found.returns)[1:]
+        ['depression', 'replacing traces', 'by visits']
     """
-    problem, base = _problem(env, cells, bounds, max_steps), Learning(**learning)
-    for name, count in ("tuning_runs", tuning_runs), ("runs", runs), ("trials", trials):
-        checks.whole(name, count, 2 if name == "runs" else 1)
-    checks.whole("seed", seed, 0)
-    checks.whole("the number of alphas", len(alphas))
-    if {"alpha", "rule"} & learning.keys() or {BASELINE, MECHANISM} & set(rules or {}):
-        raise checks.InputError("compare tunes α and sets the rule: pass alphas, or new rules")
-    methods: dict[str, type[Rule] | None] = {BASELINE: Rule, MECHANISM: None, **(rules or {})}
-    all_runs = len(methods) * (runs + len(alphas) * tuning_runs)
-    checks.fits_in_memory("runs × trials", all_runs * (1000 + 50 * trials))
-    # The cache sees edits to this library and new versions of Gymnasium, but not to your own code.
-    entry = str(getattr(problem.env, "entry_point", ""))
-    known = entry.startswith("gymnasium.") and not getattr(problem.env, "additional_wrappers", ())
+    for name, count in ("tuning_runs", tuning_runs), ("trials", trials):
+        checks.whole(name, count)
+    runs, seed = checks.whole("runs", runs, 2), checks.whole("seed", seed, 0)
+    searches, own_rules = chosen_methods(methods, rules, alphas, learning)
+    settings = max(math.prod(map(len, ranges.values())) for _, ranges in searches.values())
+    size = runs * (2000 + 150 * trials) + 2000 * settings * tuning_runs
+    checks.fits_in_memory("runs × trials, or the tuning", len(searches) * size)
+    problem, about_limit = pose(env, cells, bounds, max_steps)
+    with problem.make() as grid:
+        in_python = compiled_form(grid.env) is None or any(own_rules.values())
+        about_task = f"The grid has {' x '.join(map(str, grid.cells))} states. {about_limit}"
 
-    def play(name: str, alpha: Sequence[float], numbers: range) -> list[tuple[np.ndarray, int]]:
-        learners = [replace(base, alpha=a) for a in alpha]
-        jobs = [(problem, x, methods[name], trials, seed, n) for x in learners for n in numbers]
-        cache = known and name in (BASELINE, MECHANISM)
-        done = run_jobs(_run, jobs, workers=workers, executor=executor, processes=True, cache=cache)
-        groups = [done[i : i + len(numbers)] for i in range(0, len(done), len(numbers))]
-        return [(np.array([x for x, _ in g]), sum(bad for _, bad in g)) for g in groups]
+    with jobs.pool(workers, executor, processes=in_python) as pool:
+        player = _Player(problem, seed, trials, 1 if in_python else 8, pool)
 
-    returns, diverged, picked, rows = {}, {}, {}, []
-    for name in methods:  # runs with odd numbers tune, and those with even numbers report
-        tried = play(name, alphas, range(1, 2 * tuning_runs, 2))
-        scores = [(bad, -x.mean(), a) for a, (x, bad) in zip(alphas, tried, strict=True)]
-        rows += [(name, a, -loss, bad) for bad, loss, a in scores]
-        picked[name] = min(scores)[2]
-        [(returns[name], diverged[name])] = play(name, [picked[name]], range(0, 2 * runs, 2))
-    tuning = pd.DataFrame(rows, columns=["method", "alpha", "mean_return", "diverged"])
-    return Comparison(returns, diverged, picked, tuning)
+        def score(entries: list[Trial]) -> Scores:
+            wanted = [
+                ((x, own_rules[name]), range(2 * n.start + 1, 2 * n.stop, 2))
+                for name, x, n in entries
+            ]
+            return [(means.mean(), bad) for means, bad in player.play(wanted, whole=False)]
+
+        tuned = tune(searches, score, tuning_runs, min(runs, FINAL_RUNS))
+        best = {name: (search.best, own_rules[name]) for name, search in tuned.items()}
+        reported = player.play(
+            [(method, range(0, 2 * runs, 2)) for method in best.values()], whole=True
+        )
+    return Comparison(
+        returns={name: returns for name, (returns, _) in zip(best, reported, strict=True)},
+        diverged={name: bad for name, (_, bad) in zip(best, reported, strict=True)},
+        _tuned=tuned,
+        _replays={
+            name: partial(task_run, problem, x, seed, trials=trials) for name, x in best.items()
+        },
+        _about_task=about_task,
+    )

@@ -1,19 +1,22 @@
-"""Many runs of the pendulum task: one setting, or a sweep over ρ and α."""
+"""Many runs of the pendulum task: one setting, or a sweep over several."""
 
 import itertools
+import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stdrl_lib import __version__
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import generator, run_jobs
+from stdrl_lib._support.jobs import interruptibly, run_jobs
+from stdrl_lib._support.seeds import generator
+from stdrl_lib._support.version import VERSION
 from stdrl_lib.experiments import stats
-from stdrl_lib.td._kernel import loop as kernel
+from stdrl_lib.experiments._runs import pendulum_runs
+from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.settings import Settings
 
 MAX_TRIALS = 1_000_000
@@ -22,78 +25,138 @@ BLOCK = 10  # trials averaged into each point of a curve
 
 @dataclass(frozen=True)
 class Runs:
-    """The runs of one setting. Tables have a row for each run and a column for each trial.
+    """The runs of one setting on the pendulum.
 
-    A run that diverges stops, and its later trials have no steps and a `t_stand` of 0. A run with
-    no tenth success is `censored`, and its `n_success` is the cap, which is a lower bound.
+    A run that diverges stops, and its later trials have no steps and a `t_stand` of 0.
+
+    Attributes:
+        settings (Settings): The learner and the task.
+        t_stand (numpy.ndarray): The seconds spent upright, with shape (runs, trials).
+        steps (numpy.ndarray): The steps taken, with shape (runs, trials).
+        coverage (numpy.ndarray): The cells visited so far, with shape (runs, trials).
+        n_success (numpy.ndarray): The trial of the tenth success, with shape (runs,).
+        censored (numpy.ndarray): Whether there was no tenth success, with shape (runs,). Then
+            `n_success` is the number of trials, which is a lower bound.
+        diverged_in (numpy.ndarray): The trial in which the run diverged, or 0, with shape (runs,).
+        seed (int): The seed of the runs.
+
+    Example:
+        >>> from stdrl_lib import pendulum
+        >>> runs = pendulum(runs=4, trials=20)
+        >>> runs.late.shape, runs.frame().shape, runs.q_table().shape
+        ((4,), (80, 5), (576, 2))
     """
 
     settings: Settings
-    t_stand: np.ndarray  # seconds upright
+    t_stand: np.ndarray
     steps: np.ndarray
-    coverage: np.ndarray  # cells visited so far
+    coverage: np.ndarray
     n_success: np.ndarray
     censored: np.ndarray
-    diverged_in: np.ndarray  # the trial in which each run diverged, or 0
+    diverged_in: np.ndarray
+    seed: int
 
     @property
     def diverged(self) -> np.ndarray:
-        """Whether each run diverged."""
+        """Whether each run diverged, with shape (runs,)."""
         return self.diverged_in > 0
 
     @property
     def late(self) -> np.ndarray:
-        """Each run's mean `t_stand` over the last fifth of its trials."""
+        """Each run's mean `t_stand` over the last fifth of its trials, with shape (runs,)."""
         return stats.late(self.t_stand)
 
     @property
     def in_blocks(self) -> np.ndarray:
-        """Each run's mean `t_stand` in each whole block of ten trials."""
+        """The mean `t_stand` in each block of ten trials, with shape (runs, trials // 10)."""
         runs, trials = self.t_stand.shape
         return self.t_stand[:, : trials // BLOCK * BLOCK].reshape(runs, -1, BLOCK).mean(axis=2)
 
     @property
     def stopped(self) -> np.ndarray:
-        """For each run and trial, whether the run had diverged by the trial's end."""
+        """Whether the run had diverged by the trial's end, with shape (runs, trials)."""
         trial = np.arange(self.steps.shape[1]) + 1
         return self.diverged[:, None] & (trial >= self.diverged_in[:, None])
 
     def summary(self) -> dict[str, float]:
-        """The mean `n_success`, with its interval and the counts that qualify it."""
+        """Sum the runs up.
+
+        Returns:
+            `rho`, `alpha` and the number of `runs`; the mean `n_success`, and the `low` and `high`
+            ends of its 95% interval; and how many runs were `censored` and `diverged`.
+        """
         n, p = stats.mean(self.n_success, floor=0), self.settings
         where = {"rho": p.rho, "alpha": p.alpha, "runs": len(self.n_success)}
         counts = {"censored": self.censored.sum(), "diverged": self.diverged.sum()}
         return where | {"n_success": n.value, "low": n.low, "high": n.high} | counts
 
     def frame(self) -> pd.DataFrame:
-        """A row for every trial: `run`, `trial`, `t_stand`, `steps` and `diverged`."""
+        """The trials as one table.
+
+        Returns:
+            A row for each trial, with `run` (from 0), `trial` (from 1), `t_stand`, `steps` and
+            `diverged` (0 or 1).
+        """
         run, column = np.indices(self.steps.shape)
         columns = {"run": run, "trial": column + 1, "t_stand": self.t_stand, "steps": self.steps}
         columns["diverged"] = self.stopped.astype(int)
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
 
+    def q_table(self, run: int = 0) -> np.ndarray:
+        """The values that one run had learned by its last trial. It is played again to get them.
 
-def _batch(settings: Settings, seed: int, runs: range, trials: int, cap: int) -> list[np.ndarray]:
-    done = [kernel.run(settings, generator(seed, run), trials, cap)[:5] for run in runs]
-    return [np.array(column) for column in zip(*done, strict=True)]
+        Args:
+            run: Its row in the tables, from 0.
+
+        Returns:
+            An array with shape (cells², 2). Row `i * cells + j` is cell i of θ and cell j of ω.
+        """
+        run = checks.whole("run", run, 0, len(self.steps) - 1)
+        job = self.settings, generator(self.seed, run), self.steps.shape[1]
+        return interruptibly(run_pendulum, *job).agent.table.q
 
 
 def run_settings(
-    settings: Sequence[Settings], *, runs: int, trials: int, cap: int = 0, seed: int, **pool: Any
+    settings: Sequence[Settings],
+    *,
+    runs: int | Sequence[range],
+    trials: int,
+    cap: int = 0,
+    seed: int,
+    **pool: Any,
 ) -> list[Runs]:
-    """Record `trials` trials of each run, and follow it on to its tenth success or trial `cap`."""
-    runs, seed = checks.whole("runs", runs), checks.whole("seed", seed, 0)
-    checks.fits_in_memory("runs × trials", len(settings) * runs * (500 + 150 * trials))
-    cap = max(trials, cap)
-    size = int(np.clip(8000 // cap, 1, 8))  # runs in a job: little overhead, and quick to interrupt
-    batches = [range(runs)[first : first + size] for first in range(0, runs, size)]
-    jobs = [(one, seed, batch, trials, cap) for one in settings for batch in batches]
-    done, results = iter(run_jobs(_batch, jobs, **pool)), []
-    for one in settings:
-        columns = zip(*itertools.islice(done, len(batches)), strict=True)
+    """Record `trials` trials of each run, and follow it on to its tenth success or trial `cap`.
+
+    `runs` is how many runs every setting gets, or else the numbers of each one's runs.
+    """
+    seed, cap = checks.whole("seed", seed, 0), max(trials, cap)
+    numbers = (
+        runs if isinstance(runs, list) else [range(checks.whole("runs", runs))] * len(settings)
+    )
+    checks.fits_in_memory("runs × trials", sum(map(len, numbers)) * (500 + 150 * trials))
+    size = int(np.clip(8000 // cap, 1, 8))  # runs in a job: little overhead, and little to lose
+    batches = [[own[first : first + size] for first in range(0, len(own), size)] for own in numbers]
+    jobs = [
+        (one, seed, batch, trials, cap)
+        for one, own in zip(settings, batches, strict=True)
+        for batch in own
+    ]
+    done, results = iter(run_jobs(pendulum_runs, jobs, **pool)), []
+    for one, own in zip(settings, batches, strict=True):
+        columns = zip(*itertools.islice(done, len(own)), strict=True)
         upright, steps, coverage, tenth, diverged_in = map(np.concatenate, columns)
-        t_stand, n_success = np.round(upright * one.dt, 9), np.where(tenth, tenth, cap)
-        results.append(Runs(one, t_stand, steps, coverage, n_success, tenth == 0, diverged_in))
+        results.append(
+            Runs(
+                settings=one,
+                t_stand=np.round(upright * one.dt, 9),
+                steps=steps,
+                coverage=coverage,
+                n_success=np.where(tenth, tenth, cap),
+                censored=tenth == 0,
+                diverged_in=diverged_in,
+                seed=seed,
+            )
+        )
     return results
 
 
@@ -106,19 +169,30 @@ def pendulum(
     executor: Executor | None = None,
     **settings: Any,
 ) -> Runs:
-    """Train `runs` agents for `trials` trials each. Other keywords are fields of `Settings`."""
+    """Train independent agents to swing the pendulum up. The defaults are Kubota's Table 1.
+
+    Args:
+        runs: The number of agents, at least 1.
+        trials: The trials that each gets, from 1 to a million.
+        seed: A whole number from 0. A run depends on this and on its own number alone.
+        workers: The cores to use, from 1 to 1,024. By default it is all of them.
+        executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
+        **settings: Any keyword of `Learning` or of `Task`.
+
+    Returns:
+        Every trial of every run.
+
+    Example:
+        >>> from stdrl_lib import pendulum
+        >>> runs = pendulum(rho=0.6, alpha=0.8, runs=8)
+        >>> runs.t_stand.shape, bool(runs.diverged.any())
+        ((8, 300), False)
+    """
     trials, one = checks.whole("trials", trials, 1, MAX_TRIALS), Settings(**settings)
+    runs = checks.whole("runs", runs)
     return run_settings(
         [one], runs=runs, trials=trials, seed=seed, workers=workers, executor=executor
     )[0]
-
-
-def _values(name: str, given: float | Iterable[float]) -> list[float]:
-    """One number or several, without repeats."""
-    values = [checks.number(name, x) for x in (given if isinstance(given, Iterable) else [given])]
-    if not values:
-        raise checks.InputError(f"{name} needs at least one value")
-    return list(dict.fromkeys(values))
 
 
 def sweep(
@@ -132,24 +206,47 @@ def sweep(
     executor: Executor | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
-    """N_success for every pair of `rho` and `alpha`, with a row for each run.
+    """Measure N_success on the pendulum, for every combination of some parameters.
 
-    A run ends at its tenth success, on divergence, or after `trials` trials. The columns are `rho`,
-    `alpha`, `run`, `n_success`, `censored` and `diverged`, and `attrs` holds the settings. Any
-    `concurrent.futures.Executor` gives the same result.
+    Args:
+        rho: One value of ρ or several, each from 0 to 1.
+        alpha: One value of α or several, each above 0.
+        runs: The runs for each combination, at least 1.
+        trials: The cap on a run's trials, from 1 to a million. A run ends sooner at its tenth
+            success, or if it diverges.
+        seed: A whole number from 0. A run depends on this and on its own number alone.
+        workers: The cores to use, from 1 to 1,024. By default it is all of them.
+        executor: Any `concurrent.futures.Executor` to run on. The results are the same.
+        **settings: Any other keyword of `Learning` or of `Task`. `mu` and `lam` may be lists too.
+
+    Returns:
+        A row for each run. The columns are `rho` and `alpha`, then `mu` and `lam` if they were
+        lists, then `run`, `n_success`, `censored` and `diverged`. Its `attrs` holds the settings.
+
+    Example:
+        >>> from stdrl_lib import sweep
+        >>> table = sweep(rho=[0.6, 1], alpha=0.1, lam=[0.5, 0.8], runs=2, trials=50)
+        >>> list(table.columns), len(table)
+        (['rho', 'alpha', 'lam', 'run', 'n_success', 'censored', 'diverged'], 8)
     """
-    rhos, alphas = _values("rho", rho), _values("alpha", alpha)
-    trials = checks.whole("trials", trials, 1, MAX_TRIALS)
-    checks.fits_in_memory("rho × alpha", len(rhos) * len(alphas) * 2000)
-    first = Settings(rho=rhos[0], alpha=alphas[0], **settings)
-    grid = [replace(first, rho=r, alpha=a) for r in rhos for a in alphas]
+    given = {"rho": rho, "alpha": alpha}
+    given |= {
+        name: settings.pop(name) for name in ("mu", "lam") if checks.is_list(settings.get(name))
+    }
+    swept: dict[str, Any] = {
+        name: checks.numbers(name, x if checks.is_list(x) else [x]) for name, x in given.items()
+    }
+    runs, trials = checks.whole("runs", runs), checks.whole("trials", trials, 1, MAX_TRIALS)
+    checks.fits_in_memory(" × ".join(swept), math.prod(map(len, swept.values())) * 2000)
+    points = itertools.product(*swept.values())
+    grid = [Settings(**dict(zip(swept, point, strict=True)), **settings) for point in points]
     found = run_settings(
         grid, runs=runs, trials=0, cap=trials, seed=seed, workers=workers, executor=executor
     )
-    table = pd.MultiIndex.from_product([rhos, alphas, range(runs)], names=["rho", "alpha", "run"])
+    table = pd.MultiIndex.from_product([*swept.values(), range(runs)], names=[*swept, "run"])
     frame = table.to_frame(index=False)
     for column in "n_success", "censored", "diverged":
         frame[column] = np.concatenate([getattr(one, column) for one in found]).astype(int)
-    sizes = {"runs": int(runs), "trials": trials, "seed": int(seed), "version": __version__}
-    frame.attrs = asdict(first) | {"rho": rhos, "alpha": alphas} | sizes
+    sizes = {"runs": runs, "trials": trials, "seed": int(seed), "version": VERSION}
+    frame.attrs = vars(grid[0]) | {"rule": str(grid[0].rule)} | swept | sizes
     return frame

@@ -1,6 +1,11 @@
-"""Estimates with 95% intervals. The unit of replication is always the run."""
+"""Estimates with 95% intervals. The unit of replication is always the run.
+
+One run, or runs that all agree, say nothing of how far the next may differ. Their estimate has no
+interval: both of its ends are NaN, so that no comparison with them holds.
+"""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,40 +13,57 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-DRAWS = 2000  # resamplings in a bootstrap
+ROUNDING = 1e-12  # a standard error below this share of its estimate is no spread at all
+Band = tuple[np.ndarray, np.ndarray, np.ndarray]  # the estimates, then their low and high ends
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value and its 95% interval. `f"{x:.1f}"` prints all three numbers."""
+    """A value and its 95% interval. `f"{x:.1f}"` prints all three numbers.
+
+    Means, differences and ratios have Student or Welch intervals. These are exact for runs that
+    scatter normally, and are too narrow for a few runs of a very skewed quantity.
+
+    Attributes:
+        value (float): The estimate.
+        low (float): The interval's lower end, or NaN if the runs are too few or too alike for one.
+        high (float): Its upper end, likewise.
+
+    Example:
+        >>> from stdrl_lib.experiments.stats import Estimate
+        >>> print(f"{Estimate(121.3, 117.2, 125.6):.0f}")
+        121 [117, 126]
+    """
 
     value: float
-    low: float
-    high: float
+    low: float = math.nan
+    high: float = math.nan
 
     def __format__(self, spec: str) -> str:
-        if not spec:  # three significant digits for the largest of the three
-            size = max(abs(self.value), abs(self.low), abs(self.high))
+        numbers = [self.value] if math.isnan(self.low) else [self.value, self.low, self.high]
+        if not spec:  # three significant digits for the largest of them
+            size = max(map(abs, numbers))
             digits = 2 - math.floor(math.log10(size)) if 0 < size < math.inf else 0
             spec = f".{min(max(digits, 0), 4)}f"
-        text = f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
-        return text.replace("-", "−")
+        value, *ends = (format(number, spec) for number in numbers)
+        return f"{value} [{ends[0]}, {ends[1]}]" if ends else value
 
     def __str__(self) -> str:
         return format(self)
 
 
-def band(samples: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mean over the first axis, and its Student interval. One run gives a width of zero."""
+def band(samples: ArrayLike) -> Band:
+    """The mean over the first axis, and its Student interval."""
     x = np.asarray(samples, float)
     n, centre = len(x), x.mean(axis=0)
-    half = stdtrit(n - 1, 0.975) * x.std(axis=0, ddof=1) / math.sqrt(n) if n > 1 else 0.0
+    error = x.std(axis=0, ddof=1) / math.sqrt(n) if n > 1 else np.zeros_like(centre)
+    half = np.where(error > ROUNDING * abs(centre), stdtrit(n - 1, 0.975) * error, np.nan)
     return centre, centre - half, centre + half
 
 
 def mean(samples: ArrayLike, floor: float = -math.inf) -> Estimate:
     """The mean of one number per run. The interval is cut at `floor`, the least possible value."""
-    return Estimate(*(max(float(x), floor) for x in band(samples)))
+    return Estimate(*np.maximum(band(samples), floor).tolist())
 
 
 def late(table: np.ndarray) -> np.ndarray:
@@ -49,48 +71,66 @@ def late(table: np.ndarray) -> np.ndarray:
     return table[:, table.shape[1] * 4 // 5 :].mean(axis=1)
 
 
-def _percentiles(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    low, high = np.quantile(values[1:], [0.025, 0.975], axis=0, method="nearest")
-    return values[0], low, high
+def jackknife(statistic: Callable[..., float], *samples: ArrayLike) -> Estimate:
+    """Any smooth statistic of independent samples, each with a row for every run.
 
-
-def resampled(values: ArrayLike) -> Estimate:
-    """A measured value, followed by its values on resampled runs, as a percentile interval."""
-    return Estimate(*map(float, _percentiles(np.asarray(values, float))))
-
-
-def bootstrap(statistic: Callable[..., float], *samples: ArrayLike, draws: int = DRAWS) -> Estimate:
-    """Any statistic, with a percentile interval. Each sample's rows are resampled separately."""
-    rng, arrays = np.random.default_rng(0), [np.asarray(sample) for sample in samples]
-    values = [statistic(*(rng.choice(x, len(x)) for x in arrays)) for _ in range(draws)]
-    return resampled([statistic(*arrays), *values])
-
-
-def redrawn(
-    samples: ArrayLike, rng: np.random.Generator, average: Callable[..., np.ndarray] = np.mean
-) -> np.ndarray:
-    """An average over runs, then the same for each resampling. It is `bootstrap`, all at once."""
-    x = np.asarray(samples, float)
-    return average(np.concatenate([x[None], rng.choice(x, (DRAWS, len(x)))]), axis=1)
-
-
-def ratio(top: ArrayLike, bottom: ArrayLike) -> Estimate:
-    """The ratio of two means."""
-    rng = np.random.default_rng(0)
-    return resampled(redrawn(top, rng) / redrawn(bottom, rng))
+    Its standard error comes from leaving out one run at a time, and its degrees of freedom from
+    Welch's formula. For a difference of means this is exactly Welch's interval.
+    """
+    arrays = [np.asarray(sample, float) for sample in samples]
+    value, freedom = float(statistic(*arrays)), np.array([len(x) - 1 for x in arrays])
+    if not freedom.all():
+        return Estimate(value)
+    variances = np.zeros(len(arrays))
+    for k, x in enumerate(arrays):
+        before, after = arrays[:k], arrays[k + 1 :]
+        without = [statistic(*before, np.delete(x, i, axis=0), *after) for i in range(len(x))]
+        variances[k] = freedom[k] * np.var(without)
+    error = math.sqrt(variances.sum())
+    if not error > ROUNDING * max(abs(value), ROUNDING):
+        return Estimate(value)
+    half = float(error * stdtrit(error**4 / (variances**2 / freedom).sum(), 0.975))
+    return Estimate(value, value - half, value + half)
 
 
 def difference(first: ArrayLike, second: ArrayLike) -> Estimate:
-    """The first mean less the second."""
-    rng = np.random.default_rng(0)
-    return resampled(redrawn(first, rng) - redrawn(second, rng))
+    """Welch's interval for the first mean less the second."""
+    from scipy.stats import ttest_ind  # which takes half a second to import
+
+    samples = np.asarray(first, float), np.asarray(second, float)
+    value = float(samples[0].mean() - samples[1].mean())
+    if min(map(len, samples)) < 2 or all(math.isnan(mean(x).low) for x in samples):
+        return Estimate(value)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one has no spread
+        return Estimate(
+            value, *map(float, ttest_ind(*samples, equal_var=False).confidence_interval())
+        )
 
 
-def median_band(samples: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The median over the first axis, and its interval: for results too skewed for a mean."""
-    return _percentiles(redrawn(samples, np.random.default_rng(0), np.median))
+def ratio(top: ArrayLike, bottom: ArrayLike) -> Estimate:
+    """The ratio of two positive means. The interval is Welch's, for its logarithm."""
+    samples = np.asarray(top, float), np.asarray(bottom, float)
+    means = [x.mean() for x in samples]
+    if min(means) <= 0:
+        return Estimate(0.0 if means[1] > 0 else math.nan)
+    value = float(means[0] / means[1])
+    relative = difference(samples[0] / means[0], samples[1] / means[1])
+    return Estimate(value, value * math.exp(relative.low), value * math.exp(relative.high))
 
 
-def median(samples: ArrayLike) -> Estimate:
-    """The median of one number per run."""
-    return Estimate(*map(float, median_band(samples)))
+def share(happened: ArrayLike, possible: ArrayLike) -> Estimate:
+    """The share of all trials on which something happened, from two counts for each run.
+
+    A run's trials are not independent. So this is Wilson's interval for the number of independent
+    trials that would scatter as much as the runs do, with Student's quantile for so few runs.
+    """
+    hits, trials = np.asarray(happened, float), np.asarray(possible, float)
+    runs, total = np.count_nonzero(trials), trials.sum()
+    p = float(hits.sum() / total) if runs else math.nan
+    if runs < 2:
+        return Estimate(p)
+    variance = runs / (runs - 1) * ((hits - p * trials) ** 2).sum() / total**2
+    independent = min(p * (1 - p) / variance, total) if variance else total
+    k = stdtrit(runs - 1, 0.975) ** 2 / independent
+    centre, half = (p + k / 2) / (1 + k), math.sqrt(k * p * (1 - p) + k**2 / 4) / (1 + k)
+    return Estimate(p, min(float(centre - half), p), max(float(centre + half), p))

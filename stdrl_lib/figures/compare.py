@@ -5,31 +5,48 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.experiments.compare import Comparison
+from stdrl_lib._support.files import as_text
 from stdrl_lib.figures import style
 from stdrl_lib.figures.style import Plot, draw_band, log_axis, panels, styled
 
+COLORS = style.BASELINE, style.MECHANISM, style.RIVAL, style.VARIANT, style.CONTROL, style.DATA
+
 
 @styled
-def comparison(found: Comparison) -> Plot:
-    """Return against α on the tuning runs, and against trial on the reported ones."""
-    figure, (left, right) = panels(1, 2, height=3.2)
-    colors = cycle([style.BASELINE, style.MECHANISM, style.RIVAL, style.VARIANT, style.CONTROL])
-    drawn = [found.tuning.assign(panel="A")]
-    for (name, returns), color in zip(found.returns.items(), colors, strict=False):
-        tried = found.tuning[found.tuning.method == name].sort_values("alpha")
+def comparison(
+    returns: dict[str, np.ndarray], tuning: pd.DataFrame, picked: dict[str, float]
+) -> Plot:
+    """Return against α on the tuning runs, and against trial on the reported ones.
+
+    Where more than α was tuned, each α is shown with the best values of the rest.
+    """
+    figure, (left, right) = panels(1, 2, height=3.4)
+    ranked = tuning[tuning["round"] == 1].sort_values(
+        ["diverged", "mean_return"], ascending=[True, False]
+    )
+    best = ranked.drop_duplicates(["method", "alpha"]).sort_values("alpha")
+    drawn = [best.assign(panel="A")]
+    for (name, table), color in zip(returns.items(), cycle(COLORS), strict=False):
+        tried = best[best.method == as_text(name)]
         left.plot(tried.alpha, tried.mean_return, ".-", color=color)
-        for rows, mark in (tried.alpha == found.alpha[name], "o"), (tried.diverged > 0, "x"):
+        for rows, mark in (tried.alpha == picked[name], "o"), (tried.diverged > 0, "x"):
             left.plot(
                 tried.alpha[rows], tried.mean_return[rows], mark, color=color, ms=9, mfc="none"
             )
-        blocks = np.array_split(np.arange(returns.shape[1]), min(returns.shape[1], 20))
-        means = np.transpose([returns[:, block].mean(axis=1) for block in blocks])
+        blocks = np.array_split(np.arange(table.shape[1]), min(table.shape[1], 20))
+        means = np.transpose([table[:, block].mean(axis=1) for block in blocks])
         middles = [block.mean() + 1 for block in blocks]
-        drawn.append(draw_band(right, middles, means, color, name).assign(panel="B"))
-    log_axis(left.xaxis, sorted(set(found.tuning.alpha)))
+        drawn.append(draw_band(right, middles, means, color, as_text(name)).assign(panel="B"))
+    alphas = sorted(set(tuning.alpha))
+    log_axis(left.xaxis, alphas[:: 1 + len(alphas) // 8])
     left.set(xlabel="α  (○ picked, × some diverged)", ylabel="mean return", title="A  Tuning runs")
     right.set(xlabel="trial", ylabel="return", title="B  Fresh runs")
-    for text in right.legend(right.lines, list(found.returns)).get_texts():
+    legend = figure.legend(
+        right.lines,
+        list(returns),
+        loc="outside lower center",
+        ncols=min(len(returns), 2 + len(returns) % 2),
+    )
+    for text in legend.get_texts():
         text.set_parse_math(False)  # a rule's name is the user's text
     return Plot(figure, pd.concat(drawn, ignore_index=True))

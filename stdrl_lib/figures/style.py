@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from stdrl_lib._support import files
+from stdrl_lib._support import checks, files
 from stdrl_lib.experiments import stats
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -47,21 +47,51 @@ styled = mpl.rc_context(RC)  # the decorator on every figure function
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure and the numbers drawn in it. It shows itself in a notebook."""
+    """A figure and the numbers drawn in it. It shows itself in a notebook.
+
+    Attributes:
+        figure (matplotlib.figure.Figure): The figure, which you may go on editing.
+        data (pandas.DataFrame): A row for each point drawn.
+
+    Example:
+        >>> from stdrl_lib import compare
+        >>> from stdrl_lib.figures.style import Plot
+        >>> plot = compare("FrozenLake-v1", alphas=[0.1, 0.4], runs=4, trials=50).plot()
+        >>> plot.save("lake.pdf")
+        >>> isinstance(plot, Plot)
+        True
+    """
 
     figure: Figure
     data: pd.DataFrame
 
     @styled
     def render(self, kind: str = "png") -> bytes:
-        """The figure as the bytes of a `png`, `pdf` or `svg` file."""
+        """The figure as a file's contents.
+
+        Args:
+            kind: `"png"`, `"pdf"`, `"svg"`, or another format that Matplotlib writes.
+
+        Returns:
+            The bytes of that file.
+        """
+        checks.one_of("kind", kind, self.figure.canvas.get_supported_filetypes())
         buffer = io.BytesIO()
         self.figure.savefig(buffer, format=kind, dpi=200)
         return buffer.getvalue()
 
     def save(self, path: str | Path) -> None:
-        """Write the figure, in the format that the file's ending names."""
-        files.check_writable("path", file := Path(path))
+        """Write the figure. An older file is replaced whole or not at all.
+
+        Args:
+            path: The file, whose ending names the format.
+        """
+        files.check_writable("path", file := checks.path("path", path))
+        checks.one_of(
+            "the ending of path",
+            file.suffix[1:].lower(),
+            self.figure.canvas.get_supported_filetypes(),
+        )
         files.write(file, self.render(file.suffix[1:].lower()))
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:

@@ -29,17 +29,37 @@ ASSEMBLY, GROUP = 30, 24  # neurons in a cortical assembly, and in each group of
 
 @dataclass(frozen=True)
 class Rat:
-    """A spiking rat's settings. The defaults are the poster's form of the model."""
+    """A spiking rat's settings, for `run_bandit` and `record_bandit`.
 
-    kappa: float = 4e-5  # the learning rate of the nearest-spike rule, in actor and critic alike
-    gamma: float = 0.9  # the discount for each phase
-    feedback: str = "chosen"  # or "both": Bekolay's later form, which ignores gamma
-    gated: bool = True  # False leaves every gate open, so that δ is not routed
-    wiring: int | None = None  # a seed for the neurons, so that one rat can do many sessions
-    noise: float = 0.0  # the s.d. of each arm's salience, drawn afresh at each approach
-    rho: float = 1.0  # Kubota's depression of kappa, over one trial of an assembly's spikes
-    mu: float = 0.04  # its recovery in one trial
-    fatigue: float = 0.0  # the salience that an arm loses while its assembly keeps firing
+    Args:
+        kappa: The learning rate κ, in actor and critic alike, from 0 to 0.01.
+        gamma: The discount for each phase of a trial, from 0 to 1.
+        feedback: `"chosen"` teaches the arm that was taken, by the poster's TD error. `"both"` is
+            Bekolay's later form, which gives the other arm the opposite reward, with no γ.
+        gated: Whether gates route δ to the state just left. If not, all of them stay open.
+        wiring: A seed for the neurons, from 0, so that one rat can do many sessions. By default
+            each session has new neurons.
+        noise: The s.d. of each arm's salience, drawn afresh at each approach, from 0 to 1.
+        rho: Kubota's depression of `kappa`: the share that survives one trial of an assembly's
+            spikes, from 0 to 1. At 1 there is none.
+        mu: Its recovery in one trial, above 0 and up to 1.
+        fatigue: The salience that an arm loses while its assembly keeps firing, from 0 to 1.
+
+    Example:
+        >>> from stdrl_lib import Blocks, Rat, run_bandit
+        >>> run_bandit(Rat(noise=0.3), Blocks(length=2), sessions=1).shape
+        (8, 7)
+    """
+
+    kappa: float = 4e-5
+    gamma: float = 0.9
+    feedback: str = "chosen"
+    gated: bool = True
+    wiring: int | None = None
+    noise: float = 0.0
+    rho: float = 1.0
+    mu: float = 0.04
+    fatigue: float = 0.0
 
     def __post_init__(self) -> None:
         checks.number("kappa", self.kappa, 0, 0.01)

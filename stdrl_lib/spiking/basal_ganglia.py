@@ -51,7 +51,20 @@ OUTPUTS = {nucleus: partial(output, nucleus) for nucleus in THRESHOLDS}
 
 
 def equilibrium(salience: ArrayLike) -> dict[str, np.ndarray]:
-    """The rate model's settled outputs. The last axis of `salience` runs over the channels."""
+    """The outputs at which the rate model settles.
+
+    Args:
+        salience: How much each action is wanted, usually from 0 to 1. Its last axis runs over the
+            channels, of which there are 1 to 64.
+
+    Returns:
+        For D1, D2, STN, GPe, GPi and the thalamus: an array with the shape of `salience`.
+
+    Example:
+        >>> from stdrl_lib.spiking.basal_ganglia import equilibrium
+        >>> equilibrium([0.4, 0.6])["thalamus"].round(1)
+        array([0. , 0.5])
+    """
     salience = np.atleast_1d(finite("salience", salience))
     channels = checks.whole("the number of channels", salience.shape[-1], 1, 64)
     x = {nucleus: np.zeros_like(salience) for nucleus in THRESHOLDS}
@@ -67,7 +80,26 @@ def equilibrium(salience: ArrayLike) -> dict[str, np.ndarray]:
 
 
 def basal_ganglia(net: Network, tonic: Input, channels: int, n: int = 40) -> Nuclei:
-    """Add `n` neurons to each channel of each nucleus. Hold `tonic` at 1, and connect a cortex."""
+    """Add the spiking basal ganglia to a network. Connect your cortex to D1, D2 and the STN.
+
+    Args:
+        net: The network.
+        tonic: An input of one dimension, which drives the thalamus. Hold it at 1.
+        channels: The number of actions, from 1 to 64.
+        n: The neurons in each channel of each nucleus, from 1 to 5,000.
+
+    Returns:
+        For D1, D2, STN, GPe, GPi and the thalamus: a list with an ensemble for each channel.
+
+    Example:
+        >>> from stdrl_lib import Network
+        >>> from stdrl_lib.spiking.basal_ganglia import basal_ganglia
+        >>> net = Network()
+        >>> len(basal_ganglia(net, net.input(), channels=3)["GPi"])
+        3
+    """
+    checks.instance("net", net, Network)
+    checks.instance("tonic", tonic, Input, "one of the network's inputs")
     checks.whole("channels", channels, 1, 64)
     nuclei = {
         nucleus: [

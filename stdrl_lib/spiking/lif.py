@@ -12,7 +12,19 @@ TAU_REF = 0.002  # the refractory period
 
 
 def rate(current: ArrayLike) -> np.ndarray:
-    """G[J], the firing rate in Hz under a steady current. It is zero up to the threshold, J = 1."""
+    """G[J], the firing rate in Hz under a steady current. It is zero up to the threshold, J = 1.
+
+    Args:
+        current: The currents J, in units of the threshold, with any shape.
+
+    Returns:
+        The rates, from 0 to 500 Hz, with the same shape.
+
+    Example:
+        >>> from stdrl_lib.spiking.lif import rate
+        >>> rate([0.5, 2]).round()
+        array([ 0., 63.])
+    """
     excess = np.maximum(np.asarray(current, float) - 1, 0)
     with np.errstate(divide="ignore"):
         return 1 / (TAU_REF + TAU_RC * np.log1p(1 / excess))

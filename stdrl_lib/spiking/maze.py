@@ -1,12 +1,12 @@
 """The two-armed bandit: schedules of reward, and a session of trials for any chooser."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
-from stdrl_lib._support import checks
+from stdrl_lib._support import checks, stopping
 
 ARMS = ("left", "right")
 Chances = tuple[float, float]  # of reward, on the left and on the right
@@ -20,20 +20,85 @@ class Chooser(Protocol):
     def learn(self, arm: int, reward: int) -> None: ...
 
 
+@runtime_checkable
+class Schedule(Protocol):
+    """What `run_bandit` asks of a schedule of reward. Any object with these members is one.
+
+    One object serves every session, so it should keep no state of its own.
+
+    Example:
+        >>> from stdrl_lib import Softmax, run_bandit
+        >>> from stdrl_lib.spiking.maze import Schedule
+        >>> class Drifting(Schedule):
+        ...     trials = 100
+        ...     def draw(self, block, last, rng):
+        ...         left = min(max((last[0] if last else 0.5) + rng.normal(0, 0.05), 0), 1)
+        ...         return left, 1 - left
+        ...     def over(self, better):
+        ...         return len(better) == 1  # a new block for every trial
+        >>> int(run_bandit(Softmax(), Drifting(), sessions=1).block.max())
+        100
+    """
+
+    @property
+    def trials(self) -> int:
+        """The number of trials in a session, at least 1."""
+
+    def draw(self, block: int, last: Chances | None, rng: np.random.Generator) -> Chances:
+        """Pick a block's chances of reward.
+
+        Args:
+            block: The number of the block, from 0.
+            last: The chances of the block before, or None for the first.
+            rng: The session's source of random draws.
+
+        Returns:
+            The chance on the left and the chance on the right, each from 0 to 1.
+        """
+
+    def over(self, better: list[bool]) -> bool:
+        """Decide, before each trial, whether the block has ended.
+
+        Args:
+            better: For each trial of the block so far, whether the better arm was taken.
+
+        Returns:
+            True to begin a new block.
+        """
+
+
+def _checked(name: str, pair: Any) -> Chances:
+    if not checks.is_list(pair) or len(pair) != 2:
+        raise checks.InputError(f"{name} must be pairs of chances, not {pair!r}")
+    left, right = (checks.number(f"each of the chances in {name}", x, 0, 1) for x in pair)
+    return left, right
+
+
 @dataclass(frozen=True)
 class Blocks:
-    """Blocks of one length, in a set order. The defaults are Kim et al.'s, and the poster's."""
+    """Blocks of one length, in a set order. The defaults are Kim et al.'s, and the poster's.
+
+    Args:
+        chances: For each block, the chances of reward on the left and on the right, from 0 to 1.
+        length: The trials in each block, at least 1.
+
+    Example:
+        >>> from stdrl_lib import Blocks
+        >>> Blocks([(0.9, 0.5), (0.5, 0.9)], length=30).trials
+        60
+    """
 
     chances: tuple[Chances, ...] = ((0.21, 0.63), (0.63, 0.21), (0.12, 0.72), (0.72, 0.12))
     length: int = 40
 
     def __post_init__(self) -> None:
         checks.whole("block-length", self.length)
-        if not len(self.chances) or any(np.shape(pair) != (2,) for pair in self.chances):
-            raise checks.InputError(f"blocks must be pairs of chances, not {self.chances!r}")
+        if not checks.is_list(self.chances) or not len(self.chances):
+            raise checks.InputError(
+                f"chances must be a pair for each of the blocks, not {self.chances!r}"
+            )
         for pair in self.chances:
-            for chance in pair:
-                checks.number("each chance in blocks", chance, 0, 1)
+            _checked("blocks", pair)
 
     @property
     def trials(self) -> int:
@@ -48,7 +113,18 @@ class Blocks:
 
 @dataclass(frozen=True)
 class Mastery:
-    """Ito and Doya's schedule. A block ends once 16 of its last 20 choices were the better arm."""
+    """Ito and Doya's schedule. A block ends once 16 of its last 20 choices were the better arm.
+
+    The next block's chances are another of (0.9, 0.5), (0.5, 0.9), (0.5, 0.1) and (0.1, 0.5).
+
+    Args:
+        trials: The trials in a session, at least 1.
+
+    Example:
+        >>> from stdrl_lib import Mastery, Softmax, run_bandit
+        >>> len(run_bandit(Softmax(), Mastery(200), sessions=1))
+        200
+    """
 
     trials: int = 500
     chances = ((0.9, 0.5), (0.5, 0.9), (0.5, 0.1), (0.1, 0.5))
@@ -64,16 +140,15 @@ class Mastery:
         return len(better) >= 20 and sum(better[-20:]) >= 16
 
 
-Schedule = Blocks | Mastery
-
-
 def play(chooser: Chooser, schedule: Schedule, rng: np.random.Generator) -> pd.DataFrame:
     """One session, a row for each trial. Trials and blocks count from 1."""
-    rows, block, chances = [], 0, schedule.draw(0, None, rng)
+    rows, block, chances = [], 0, _checked("blocks", schedule.draw(0, None, rng))
     better: list[bool] = []
     for trial in range(1, schedule.trials + 1):
+        stopping.check()
         if schedule.over(better):
-            block, chances, better = block + 1, schedule.draw(block + 1, chances, rng), []
+            block, better = block + 1, []
+            chances = _checked("blocks", schedule.draw(block, chances, rng))
         arm = chooser.choose()
         reward = int(rng.random() < chances[arm])
         chooser.learn(arm, reward)

@@ -11,6 +11,7 @@ from stdrl_lib._support.checks import finite
 from stdrl_lib.spiking import lif
 
 Function = Callable[[np.ndarray], ArrayLike]  # points, a row each, to their values, a row each
+LOWEST_RATE = 8  # Hz; a slower neuron's currents are too near its threshold for single precision
 MAX_NEURONS = 5000  # in one ensemble, since solving for decoders takes time cubic in this
 
 
@@ -27,11 +28,26 @@ def ball(rng: np.random.Generator, n: int, dims: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """Neurons that together represent a vector. Its decoders are fitted on `points`."""
+    """Neurons that together represent a vector. `ensemble` draws them at random.
 
-    gain: np.ndarray  # α, one for each neuron
-    bias: np.ndarray  # J_bias
-    encoders: np.ndarray  # e, a unit row for each neuron
+    Args:
+        gain: Each neuron's α, with shape (neurons,). Currents are in units of the threshold.
+        bias: Each neuron's J_bias, with shape (neurons,).
+        encoders: A unit row e for each neuron, with shape (neurons, dims).
+        points: The values on which decoders are fitted, with shape (points, dims).
+        radius: The length of the longest vector to be represented, above 0.
+
+    Example:
+        >>> from stdrl_lib.spiking.nef import Ensemble
+        >>> cell = Ensemble(gain=[1], bias=[1], encoders=[[1]], points=[[0.5], [1]])
+        >>> cell.rates([[-1], [1]]).round()
+        array([[ 0.],
+               [63.]])
+    """
+
+    gain: np.ndarray
+    bias: np.ndarray
+    encoders: np.ndarray
     points: np.ndarray
     radius: float = 1.0
 
@@ -48,10 +64,12 @@ class Ensemble:
 
     @property
     def n(self) -> int:
+        """The number of neurons."""
         return self.encoders.shape[0]
 
     @property
     def dims(self) -> int:
+        """The number of dimensions that they represent."""
         return self.encoders.shape[1]
 
     @property
@@ -60,11 +78,30 @@ class Ensemble:
         return self.encoders * np.reshape(self.gain, (-1, 1)) / self.radius
 
     def rates(self, x: np.ndarray) -> np.ndarray:
-        """The encoding a_i(x) = G[α_i ⟨e_i, x⟩ + J_bias], with a row for each point."""
+        """The encoding a_i(x) = G[α_i ⟨e_i, x⟩ + J_bias].
+
+        Args:
+            x: The values represented, with shape (points, dims).
+
+        Returns:
+            The firing rates in Hz, with shape (points, neurons).
+        """
+        x = finite("x", x)
+        if x.shape[-1:] != (self.dims,):
+            raise checks.InputError(f"x must be rows of {self.dims} numbers")
         return lif.rate(x @ self.scaled_encoders.T + self.bias)
 
     def decoders(self, function: Function | None = None, noise: float = 0.1) -> np.ndarray:
-        """Least-squares decoders, a row each, for rates with noise of this share of the peak."""
+        """Least-squares decoders, for rates that are noisy.
+
+        Args:
+            function: Maps an array with shape (points, dims) to a row for each point. By default it
+                is the identity.
+            noise: The noise assumed in the rates, as a share of the highest, at least 0.000001.
+
+        Returns:
+            The decoders, per Hz, with shape (neurons, values).
+        """
         checks.number("noise", noise, 1e-6)
         a = self.rates(self.points)
         if not a.any():
@@ -75,6 +112,7 @@ class Ensemble:
 
 def evaluate(function: Function | None, points: np.ndarray) -> np.ndarray:
     """A function's values, a row for each point. `None` is the identity."""
+    checks.instance("function", function, Callable | None, "a function of an array of points")
     values = points if function is None else finite("function's values", function(points))
     if values.shape[:1] != (len(points),):
         raise checks.InputError("function must map an array of points, a row each, to a row each")
@@ -92,16 +130,36 @@ def ensemble(
     encoders: ArrayLike | None = None,
     points: ArrayLike | None = None,
 ) -> Ensemble:
-    """Draw `n` neurons, with peak rates and intercepts (in radii) uniform in the given ranges.
+    """Draw neurons at random.
 
-    Encoders are random directions and points fill the ball, unless they are given.
+    Args:
+        rng: The source of the random draws.
+        n: The number of neurons, from 1 to 5,000.
+        dims: The dimensions that they represent, from 1 to 256.
+        radius: The length of the longest vector to be represented, above 0.
+        rates: The range of their peak rates, from 8 Hz to below 500 Hz.
+        intercepts: The range of the values at which they start to fire, in radii, below 1.
+        encoders: Their preferred directions, with shape (n, dims). By default they are random.
+        points: Where decoders are fitted, with shape (points, dims). By default they fill the ball.
+
+    Returns:
+        The neurons, for `Network.add`.
+
+    Example:
+        >>> import numpy as np
+        >>> from stdrl_lib.spiking.nef import ensemble
+        >>> ensemble(np.random.default_rng(0), 50, dims=2, rates=(40, 80)).encoders.shape
+        (50, 2)
     """
+    checks.instance("rng", rng, np.random.Generator, "a NumPy Generator")
     n, dims = checks.whole("n", n, 1, MAX_NEURONS), checks.whole("dims", dims, 1, 256)
     checks.number("radius", radius, 0, above=True)
     slowest, fastest = finite("rates", rates, (2,))
     first, last = finite("intercepts", intercepts, (2,))
-    if not 2 <= slowest <= fastest < 1 / lif.TAU_REF:
-        raise checks.InputError(f"rates must be a range from 2 Hz to below 500 Hz, not {rates}")
+    if not LOWEST_RATE <= slowest <= fastest < 1 / lif.TAU_REF:
+        raise checks.InputError(
+            f"rates must be a range from {LOWEST_RATE} Hz to below 500 Hz, not {rates}"
+        )
     if not first <= last <= 1 or first == 1:
         raise checks.InputError(f"intercepts must be a range below 1, not {intercepts}")
     gain, bias = lif.gain_and_bias(rng.uniform(slowest, fastest, n), rng.uniform(first, last, n))
@@ -117,7 +175,28 @@ def ensemble(
 def weights(
     pre: Ensemble, post: Ensemble, function: Function | None = None, noise: float = 0.1
 ) -> np.ndarray:
-    """The analytic weights ω_ij = α_j ⟨e_j, d_i⟩, in current per Hz, a row for each i in `pre`."""
+    """The analytic weights ω_ij = α_j ⟨e_j, d_i⟩, with which one ensemble computes for another.
+
+    Args:
+        pre: The ensemble that represents the argument.
+        post: The ensemble that is to represent the result.
+        function: Maps an array with shape (points, dims) to a row for each point. By default it
+            is the identity.
+        noise: The noise assumed in the rates, as a share of the highest, at least 0.000001.
+
+    Returns:
+        The weights, in current per Hz, with shape (neurons of `pre`, neurons of `post`).
+
+    Example:
+        >>> import numpy as np
+        >>> from stdrl_lib import Network
+        >>> from stdrl_lib.spiking.nef import weights
+        >>> net = Network()
+        >>> weights(net.ensemble(30), net.ensemble(20), np.square).shape
+        (30, 20)
+    """
+    checks.instance("pre", pre, Ensemble)
+    checks.instance("post", post, Ensemble)
     decoders = pre.decoders(function, noise)
     if decoders.shape[1] != post.dims:
         raise checks.InputError(f"function must give {post.dims} values, not {decoders.shape[1]}")

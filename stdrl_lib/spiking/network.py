@@ -56,7 +56,24 @@ class Plastic:
 
 @dataclass
 class Network:
-    """Each method adds a part and returns its handle. All random draws come from `seed`."""
+    """The description of a spiking network. Each method adds a part, and `Simulator` runs them.
+
+    Args:
+        seed: A whole number from 0, or a NumPy `Generator`. All random draws come from it.
+
+    Example:
+        >>> from stdrl_lib import Network, Simulator
+        >>> net = Network(seed=0)
+        >>> x, pre, post = net.input(), net.ensemble(100), net.ensemble(100)
+        >>> net.connect(x, pre)
+        >>> synapses = net.learn(pre, post, "rate")
+        >>> net.connect(x, synapses.error, transform=-1)  # the target is −x,
+        >>> net.connect(post, synapses.error, transform=-1)  # and δ is the target less the output
+        >>> output = net.probe(post)
+        >>> record = Simulator(net).run(3, {x: 0.5})
+        >>> round(float(record[output][-200:].mean()), 1)
+        -0.5
+    """
 
     seed: int | np.random.Generator = 0
     inputs: list[Input] = field(default_factory=list, init=False)
@@ -74,17 +91,44 @@ class Network:
         self.run_seed = int(self.rng.integers(2**63))  # for starting voltages and noise
 
     def input(self, dims: int = 1) -> Input:
-        """A signal from outside. It is zero until it is set."""
+        """A signal from outside. It is zero until it is set.
+
+        Args:
+            dims: Its number of dimensions, from 1 to 4,096.
+
+        Returns:
+            The key under which to give `Simulator.run` its values.
+        """
         self.inputs.append(Input(checks.whole("dims", dims, 1, 4096)))
         return self.inputs[-1]
 
     def add(self, ensemble: Ensemble, noise: float = 0.0) -> Ensemble:
-        """Add given neurons. `noise` is the s.d. of each one's own white current, over 1 ms."""
+        """Add neurons that you have made yourself.
+
+        Args:
+            ensemble: The neurons.
+            noise: The s.d. of each neuron's own white current over 1 ms, in thresholds, at least 0.
+
+        Returns:
+            The same ensemble.
+        """
+        checks.instance("ensemble", ensemble, Ensemble)
         self.ensembles[ensemble] = checks.number("noise", noise, 0)
         return ensemble
 
     def ensemble(self, n: int, dims: int = 1, *, noise: float = 0.0, **tuning: Any) -> Ensemble:
-        """Add random neurons. `tuning` is radius, rates, intercepts, encoders or points."""
+        """Add random neurons.
+
+        Args:
+            n: Their number, from 1 to 5,000.
+            dims: The dimensions that they represent, from 1 to 256.
+            noise: The s.d. of each neuron's own white current over 1 ms, in thresholds, at least 0.
+            **tuning: `radius`, `rates`, `intercepts`, `encoders` or `points`, as in `ensemble`
+                of the `nef` module.
+
+        Returns:
+            The new ensemble.
+        """
         return self.add(nef.ensemble(self.rng, n, dims, **tuning), noise)
 
     def connect(
@@ -95,7 +139,16 @@ class Network:
         transform: ArrayLike = 1.0,
         tau: float = TAU,
     ) -> None:
-        """Feed `post` with `transform @ function(pre)`. A `tau` of zero means no filter."""
+        """Feed `post` with `transform @ function(pre)`, through fixed weights.
+
+        Args:
+            pre: An input or an ensemble.
+            post: An ensemble, the `error` of plastic synapses, or what `neurons` returned.
+            function: Maps an array with shape (points, dims) to a row for each point. By default it
+                is the identity.
+            transform: A number, or a matrix with shape (dims of `post`, values of `function`).
+            tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
+        """
         self._known("pre", pre, [*self.inputs, *self.ensembles])
         ports = [*self.probes, *self.injected.values(), *(p.error for p in self.plastic)]
         self._known("post", post, [*self.ensembles, *ports])
@@ -109,7 +162,14 @@ class Network:
         self.connections.append(Connection(pre, post, function, matrix, tau))
 
     def neurons(self, ensemble: Ensemble) -> Port:
-        """A target for `connect`: one current that enters every neuron alike, as a gate does."""
+        """A target for `connect`: one current that enters every neuron alike, as a gate does.
+
+        Args:
+            ensemble: The neurons that the current enters.
+
+        Returns:
+            A target with one dimension, whose value is a current in thresholds.
+        """
         self._known("ensemble", ensemble, list(self.ensembles))
         return self.injected.setdefault(ensemble, Port(1))
 
@@ -124,10 +184,20 @@ class Network:
         feedback: ArrayLike | None = None,
         pre_factor: ArrayLike = 1.0,
     ) -> Plastic:
-        """Join every pair of neurons by a synapse that learns. Connect δ to the result's `error`.
+        """Join every pair of neurons by a synapse that learns.
 
-        Weights start small and random unless given, by `nef.weights` for one. `feedback` stands
-        in for α_j e_j and `pre_factor` scales each row's changes, for trying variants of the rule.
+        Args:
+            pre: The presynaptic ensemble.
+            post: The postsynaptic one.
+            rule: A `plasticity.Rule`, or the name of one.
+            weights: The first weights, in current per Hz, with shape (neurons of `pre`, neurons of
+                `post`). By default they are small and random.
+            tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
+            feedback: Stands in for α_j e_j in the rule, with shape (neurons of `post`, dims).
+            pre_factor: Scales each presynaptic neuron's changes, with shape (neurons of `pre`,).
+
+        Returns:
+            The synapses. Connect δ, the target less the output, to their `error`.
         """
         self._known("pre", pre, list(self.ensembles))
         self._known("post", post, list(self.ensembles))
@@ -152,14 +222,28 @@ class Network:
     def probe(
         self, source: Input | Ensemble, function: Function | None = None, tau: float = TAU
     ) -> Port:
-        """Record a filtered value, decoded from spikes if the source is an ensemble."""
+        """Record a filtered value, decoded from spikes if the source is an ensemble.
+
+        Args:
+            source: An input or an ensemble.
+            function: Maps an array with shape (points, dims) to a row for each point. By default it
+                is the identity.
+            tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
+
+        Returns:
+            The key under which `Simulator.run` returns the values.
+        """
         self._known("source", source, [*self.inputs, *self.ensembles])
         self.probes.append(port := Port(_size(source, function)))
         self.connect(source, port, function, tau=tau)
         return port
 
     def record_spikes(self, *ensembles: Ensemble) -> None:
-        """Record every spike of these ensembles."""
+        """Record every spike of these ensembles.
+
+        Args:
+            *ensembles: The ensembles. Each is also the key under which its spikes are returned.
+        """
         for ensemble in ensembles:
             self._known("ensemble", ensemble, list(self.ensembles))
             self.rasters.append(ensemble)

@@ -10,10 +10,21 @@ from stdrl_lib._support import checks
 
 @dataclass(frozen=True)
 class Softmax:
-    """A Q-learner's settings."""
+    """A Q-learner's settings, for `run_bandit`. Both of its values start at 0.5.
 
-    alpha: float = 0.5  # the learning rate
-    beta: float = 3.0  # the weight of the values in the choice; 0 is a coin toss
+    Args:
+        alpha: The share of the way that the chosen arm's value moves to its reward, from 0 to 1.
+        beta: The log odds of a choice for each unit by which its value leads, at least 0. At 0 it
+            tosses a coin.
+
+    Example:
+        >>> from stdrl_lib import Softmax, run_bandit
+        >>> run_bandit(Softmax(alpha=0.3, beta=5), sessions=2).shape
+        (320, 7)
+    """
+
+    alpha: float = 0.5
+    beta: float = 3.0
 
     def __post_init__(self) -> None:
         checks.number("alpha", self.alpha, 0, 1)

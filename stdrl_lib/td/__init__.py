@@ -1,1 +1,9 @@
 """Sarsa(λ) with a depressing learning rate, and the pendulum that it swings up."""
+
+import pkgutil
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, [x.name for x in pkgutil.iter_modules(__path__)]
+)

@@ -1,16 +1,20 @@
 """Tabular Sarsa(λ) with depression, written to be read beside the paper."""
 
+import math
 from collections.abc import Iterator
 
 import gymnasium as gym
 import numpy as np
 
+from stdrl_lib._support import checks
 from stdrl_lib.td import equations as eq
-from stdrl_lib.td.rules import RULES, Rule, Step
+from stdrl_lib.td.rules import Rule, Step, rule_for
 from stdrl_lib.td.settings import Learning
 
 # A run has diverged once |δ| is this many times the largest reward yet seen (or 1, if larger).
 DIVERGENCE = 1e6
+BAD_REWARD = "env gave a reward that is NaN or infinite"
+BAD_FACTOR = "rule failed, or gave a factor that is NaN or infinite"
 
 
 def epsilon_greedy(values: np.ndarray, epsilon: float, draw: float) -> int:
@@ -23,8 +27,42 @@ def epsilon_greedy(values: np.ndarray, epsilon: float, draw: float) -> int:
     return best[min(int((draw - epsilon) / (1 - epsilon) * len(best)), len(best) - 1)]
 
 
+def _checked(factor: np.ndarray | float, states: int) -> np.ndarray:
+    """A rule's answer, if it is one that the agent can use."""
+    factors = np.asarray(factor, float)
+    if factors.shape not in ((), (states,)):
+        raise checks.InputError(f"rule must give 1 or {states} factors, not {factors.shape}")
+    if not math.isfinite(factors.sum()):
+        raise checks.InputError(BAD_FACTOR)
+    return factors
+
+
 class Agent:
-    """Learns a Gymnasium task whose states and actions are numbered from 0."""
+    """Learns a Gymnasium task whose states and actions are numbered from 0, as a `Grid`'s are.
+
+    This is the plain agent, which updates its whole table at every step. `pendulum` and `compare`
+    use a compiled one that takes the same actions, given the same random draws.
+
+    Args:
+        states: The number of states, at least 1.
+        actions: The number of actions, at least 1.
+        learning: The learner's parameters.
+        rng: The source of its random draws.
+        rule: A subclass of `Rule`, in place of the rule that `learning` names.
+
+    Attributes:
+        q (numpy.ndarray): The values, with shape (states, actions).
+        e (numpy.ndarray): The traces, with the same shape.
+        diverged (bool): Whether the values have blown up, which ends all learning.
+
+    Example:
+        >>> import gymnasium as gym, numpy as np
+        >>> from stdrl_lib import Agent, Learning
+        >>> agent = Agent(48, 4, Learning(alpha=0.2), np.random.default_rng(0))
+        >>> steps = list(agent.trial(gym.make("CliffWalking-v1", max_episode_steps=50)))
+        >>> len(steps), agent.q.shape
+        (50, (48, 4))
+    """
 
     def __init__(
         self,
@@ -34,20 +72,34 @@ class Agent:
         rng: np.random.Generator,
         rule: type[Rule] | None = None,
     ) -> None:
+        shape = checks.whole("states", states), checks.whole("actions", actions)
+        checks.instance("learning", learning, Learning)
+        checks.instance("rng", rng, np.random.Generator, "a NumPy Generator")
         self.learning, self.rng = learning, rng
-        self.rule = (rule or RULES[learning.rule])(states, learning, rng)
-        self.q = np.zeros((states, actions))
-        self.e = np.zeros((states, actions))
+        self.rule = rule_for(learning, rule)(states, learning, rng)
+        self.q = np.zeros(shape)
+        self.e = np.zeros(shape)
         self.q_old = 0.0  # for true online Sarsa(λ) alone
         self.largest_reward = 1.0
         self.diverged = False
 
     def act(self, state: int) -> int:
-        """An ε-greedy action."""
+        """An ε-greedy action.
+
+        Args:
+            state: The state to act in.
+
+        Returns:
+            The action.
+        """
         return epsilon_greedy(self.q[state], self.learning.epsilon, self.rng.random())
 
     def learn(self, step: Step) -> None:
-        """Apply Eqs. 2, 3, 6 and 7 to one step."""
+        """Apply Eqs. 2, 3, 6 and 7 to one step.
+
+        Args:
+            step: What happened.
+        """
         s, a, reward, s_next, a_next, discount = step
         p, q_now, q_next = self.learning, self.q[s, a], self.q[s_next, a_next]
         delta = eq.td_error(reward, q_now, q_next, discount)
@@ -65,17 +117,26 @@ class Agent:
             self.q[s, a] -= p.alpha * (q_now - self.q_old)
             delta, self.q_old = delta + q_now - self.q_old, q_next
 
-        d = self.rule.factor(step, self.e)
+        d = _checked(self.rule.factor(step, self.e), len(self.q))
         self.q = eq.update_values_depressed(self.q, self.e, delta, p.alpha, d)
 
     def trial(self, env: gym.Env) -> Iterator[Step]:
-        """Play one trial, and yield each step once it is learned. A diverged agent stops."""
+        """Play one trial. A diverged agent stops.
+
+        Args:
+            env: The task, which must end its trials by itself.
+
+        Returns:
+            An iterator that gives each step once it has been learned.
+        """
         self.e[:], self.q_old = 0, 0.0
         self.rule.start_trial()
         s, _ = env.reset()
         a, over = self.act(s), False
         while not (over or self.diverged):
             s_next, reward, terminated, truncated, _ = env.step(a)
+            if not math.isfinite(reward):
+                raise checks.InputError(BAD_REWARD)
             terminal = terminated or (truncated and self.learning.time_limit == "terminal")
             discount = 0.0 if terminal else self.learning.gamma
             step = Step(s, a, float(reward), s_next, self.act(s_next), discount)

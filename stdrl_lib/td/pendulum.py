@@ -7,6 +7,9 @@ import gymnasium as gym
 import numpy as np
 from numba.extending import register_jitable
 
+from stdrl_lib._support import checks
+from stdrl_lib._support.compiled import inlined
+from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.settings import Task
 
 LIMIT = 4 * math.pi  # of the grid in both θ and ω, and of rotation
@@ -72,15 +75,49 @@ def reward(p: Physics, theta: float) -> float:
     return 1.0 if tilt < math.pi / 4 else 0.0
 
 
-class PendulumEnv(gym.Env):
-    """`stdrl/Pendulum-v0`. Action 0 applies −u_max and action 1 +u_max.
+@inlined()
+def _reset(rng: np.random.Generator, p: Physics) -> tuple[float, float, float]:
+    theta = start_angle(p, rng)
+    return theta, 0.0, math.sin(theta)
 
-    Keywords are the fields of `Task`. The observation is (θ, ω) clipped to ±4π; the state itself,
-    in `theta` and `omega`, is never clipped.
+
+@inlined()
+def _step(state: Any, action: int, rng: Any, p: Physics) -> Any:
+    """The state carries the next step's sine, so that its slow sum overlaps with learning."""
+    theta, omega = swing(p, state[0], state[1], state[2], p.torque * (2 * action - 1))
+    return (theta, omega, math.sin(theta)), reward(p, theta), abs(theta) > LIMIT
+
+
+def compiled_pendulum(p: Physics) -> CompiledTask:
+    """The task as the compiled agent steps it, less its time limit."""
+    return CompiledTask(_reset, _step, gym.spaces.Box(-LIMIT, LIMIT, (2,), np.float64), 2, (p,))
+
+
+class PendulumEnv(gym.Env):
+    """The Gymnasium task `stdrl/Pendulum-v0`. Action 0 applies −u_max and action 1 +u_max.
+
+    The observation is (θ, ω), in rad and rad/s, clipped to ±4π. The state itself, in `theta` and
+    `omega`, is never clipped. A trial is truncated after 20 s.
+
+    Args:
+        render_mode: `"rgb_array"` makes `render` return a picture, with shape (256, 256, 3), which
+            Gymnasium's `RecordVideo` can film.
+        **task: Any keyword of `Task`.
+
+    Example:
+        >>> import gymnasium as gym
+        >>> from stdrl_lib.td.pendulum import PendulumEnv
+        >>> env = gym.make("stdrl/Pendulum-v0", render_mode="rgb_array", start="hanging")
+        >>> env.reset()[0].round(2), env.render().shape
+        (array([3.14, 0.  ]), (256, 256, 3))
     """
 
-    def __init__(self, render_mode: None = None, **task: Any) -> None:
-        self.physics = physics(Task(**task))
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 50}  # noqa: RUF012
+
+    def __init__(self, render_mode: str | None = None, **task: Any) -> None:
+        checks.one_of("render_mode", render_mode, [None, "rgb_array"])
+        self.render_mode, self.physics = render_mode, physics(Task(**task))
+        self.metadata = self.metadata | {"render_fps": round(1 / self.physics.dt)}
         self.observation_space = gym.spaces.Box(-LIMIT, LIMIT, (2,), np.float64)
         self.action_space = gym.spaces.Discrete(2)
 
@@ -98,3 +135,16 @@ class PendulumEnv(gym.Env):
         self.steps += 1
         terminated, truncated = abs(self.theta) > LIMIT, self.steps >= p.max_steps
         return self._observe(), reward(p, self.theta), terminated, truncated, {}
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        y, x = np.ogrid[1.25:-1.25:256j, -1.25:1.25:256j]  # in lengths of the rod
+        tip_x, tip_y = math.sin(self.theta), math.cos(self.theta)
+        along = np.clip(x * tip_x + y * tip_y, 0, 1)
+        picture = np.full((256, 256, 3), 255, np.uint8)
+        picture[(y > abs(x)) & (np.hypot(x, y) < 1.2)] = 221  # the wedge that counts as upright
+        picture[np.hypot(x - along * tip_x, y - along * tip_y) < 0.025] = 34
+        paid = reward(self.physics, self.theta) > 0
+        picture[np.hypot(x - tip_x, y - tip_y) < 0.12] = (0, 114, 178) if paid else 34
+        return picture

@@ -6,6 +6,7 @@ import ipywidgets as widgets
 import matplotlib as mpl
 import numpy as np
 
+from stdrl_lib._support import checks
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures.style import SHADES
@@ -22,7 +23,7 @@ def _point(runs: Runs) -> dict[str, Any]:
         "runs": len(runs.n_success),
         "censored": int(runs.censored.sum()),
         "diverged": int(runs.diverged.sum()),
-        "curve": np.round([centre, high - centre], 2).T.tolist(),
+        "curve": np.round([centre, np.nan_to_num(high - centre)], 2).T.tolist(),
     }
 
 
@@ -33,10 +34,26 @@ def _slider(label: str, values: list[float], near: float) -> Any:
 
 
 class Explorer(Lab):
-    """`points` maps each (ρ, α) of a full grid, whose last ρ is 1, to its runs."""
+    """A map of N_success over ρ and α, which shows the learning curve of any point.
+
+    Args:
+        points: The runs of every (ρ, α) of a full grid, whose largest ρ is 1.
+
+    Example:
+        >>> from stdrl_lib import pendulum
+        >>> from stdrl_lib.widgets.explorer import Explorer
+        >>> grid = [(rho, alpha) for rho in (0.6, 1) for alpha in (0.1, 0.4)]
+        >>> lab = Explorer({(r, a): pendulum(rho=r, alpha=a, runs=4, trials=50) for r, a in grid})
+    """
 
     def __init__(self, points: dict[tuple[float, float], Runs]) -> None:
-        rhos, alphas = (sorted(set(values)) for values in zip(*points, strict=True))
+        checks.instance("points", points, dict, "a dict from (rho, alpha) to runs")
+        for point, runs in points.items():
+            checks.finite("each key of points", point, (2,))
+            checks.instance("each value of points", runs, Runs)
+        rhos, alphas = (sorted({point[i] for point in points}) for i in (0, 1))
+        if len(points) != len(rhos) * len(alphas) or rhos[-1:] != [1]:
+            raise checks.InputError("points must fill a grid of rho and alpha that has rho = 1")
         shades = mpl.colormaps[SHADES](np.linspace(0, 1, 64))
         super().__init__(
             "explorer",

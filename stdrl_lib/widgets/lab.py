@@ -1,5 +1,6 @@
 """What every lab is made of: ipywidgets controls, linked in the browser to one anywidget view."""
 
+import inspect
 import json
 import re
 from importlib.resources import files
@@ -43,6 +44,11 @@ class Lab(widgets.VBox):
     The view runs `script`.js, and has a trait for each control and for each keyword. The trait of
     a control with options holds the index of the chosen one.
     """
+
+    def __init_subclass__(cls) -> None:
+        """Show each lab's own arguments in its help, and not those of every widget."""
+        signature = inspect.signature(cls.__init__)
+        cls.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
 
     def __init__(self, script: str, controls: dict[str, Any], **data: Any) -> None:
         links = {k: (c, "index" if c.has_trait("index") else "value") for k, c in controls.items()}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stdrl_lib._support import checks
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.spiking.actor_critic import APPROACH, PHASES
 from stdrl_lib.spiking.simulator import DT
@@ -20,9 +21,19 @@ def _raster(spikes: np.ndarray) -> np.ndarray:
 
 
 class MazeLab(Lab):
-    """`run` is one of the recordings from `record_bandit`."""
+    """The rat in the maze, with its spikes and its values, at any moment of a session.
+
+    Args:
+        run: One of the recordings from `record_bandit`.
+
+    Example:
+        >>> from stdrl_lib import Blocks, record_bandit
+        >>> from stdrl_lib.widgets.maze import MazeLab
+        >>> lab = MazeLab(record_bandit(schedule=Blocks(length=2))[0])
+    """
 
     def __init__(self, run: Recording) -> None:
+        checks.instance("run", run, Recording)
         nuclei = run.nuclei
         rasters = np.stack([_raster(run.spikes[name]) for name in nuclei], axis=1)
         bin_ms = round(1000 * BIN * DT)

@@ -29,7 +29,15 @@ def _alpha_slider(label: str, value: float) -> Any:
 
 
 class PendulumLab(Lab):
-    """`tuned_alpha` is the α that the agent without depression starts with."""
+    """Two agents that learn the swing-up live, one with depression and one without.
+
+    Args:
+        tuned_alpha: The α that the agent without depression starts with, from 0.01 to 10.
+
+    Example:
+        >>> from stdrl_lib.widgets.pendulum import PendulumLab
+        >>> lab = PendulumLab(tuned_alpha=0.1)
+    """
 
     def __init__(self, tuned_alpha: float) -> None:
         p, tuned_alpha = TABLE_1, checks.number("tuned_alpha", tuned_alpha, *ALPHAS)

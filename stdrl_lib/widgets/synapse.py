@@ -9,7 +9,12 @@ PERIODS = [0, 100, 50, 25, 10, 5, 4, 3, 2, 1]  # steps from one regular spike to
 
 
 class SynapseLab(Lab):
-    """One depressing synapse, in real time."""
+    """One depressing synapse, in real time.
+
+    Example:
+        >>> from stdrl_lib.widgets.synapse import SynapseLab
+        >>> lab = SynapseLab()
+    """
 
     def __init__(self) -> None:
         p = Settings()

@@ -11,7 +11,12 @@ PRE, POST = [45, 120], [20, 55, 150]  # the first spikes, in milliseconds
 
 
 class TimingLab(Lab):
-    """The poster's combined rule at one synapse."""
+    """The poster's combined rule at one synapse.
+
+    Example:
+        >>> from stdrl_lib.widgets.timing import TimingLab
+        >>> lab = TimingLab()
+    """
 
     def __init__(self) -> None:
         controls = {

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from stdrl_lib._support.checks import InputError
-from stdrl_lib.book.functions import claims
 from stdrl_lib.book.functions.learner import ACTIVE, FAST, Setup, convolution, random_walk
 from stdrl_lib.book.functions.study import learn
 from stdrl_lib.book.rule import study as pairing
@@ -59,22 +58,6 @@ def test_a_run_does_not_depend_on_the_others():
 def test_the_rate_rule_learns_a_product_on_fast_neurons():
     setup = replace(QUICK, task="product", rule=Rule("rate", 1e-5), rates=FAST, intercepts=ACTIVE)
     assert np.median(learn(setup, runs=3).gap_closed) > 0.8
-
-
-def test_the_misprint_verdict_follows_the_results():
-    right, wrong = (learn(replace(QUICK, error=error), 5) for error in ("vector", "misprint"))
-    assert claims.misprint({"channel": right}).verdict == "reproduced"
-    assert claims.misprint({"channel": wrong}).verdict == "not reproduced"
-
-
-def test_without_learning_the_claims_fail():
-    frozen = replace(QUICK, rule=Rule(kappa=0), seconds=0.1, test_seconds=1)
-    tasks = "channel", "square", "rotation"
-    results = {task: learn(replace(frozen, task=task), 3) for task in tasks}
-    found = claims.learning(results, {"rotation": results["rotation"]}, results)
-    verdicts = {claim.id: claim.verdict for claim in found}
-    for name in "linear", "nonlinear", "arbitrary", "as-good", "vector-error":
-        assert verdicts[f"be-{name}"] == "not reproduced"
 
 
 @pytest.mark.parametrize(

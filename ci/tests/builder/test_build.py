@@ -25,10 +25,34 @@ CLAIM = """
 from stdrl_lib import book
 from stdrl_lib.book.claim import Claim
 from stdrl_lib.experiments.stats import Estimate
-found = Claim("c", "Kubota", "s", "c", Estimate(1, 0, 2), "partly")
+from stdrl_lib.td.equations import td_error
+texts = dict.fromkeys(["id", "statement", "criterion", "unit", "finding"], "c")
+found = Claim(source="Kubota", estimate=Estimate(1, 0, 2), holds=[True, False], **texts)
 book.claims([found], written_for={"c": "reproduced"})
+book.source(td_error)
+x = td_error(-42, 0, 1, 0)
 ```
-The answer is {{ -6 * 7:.1f }}.
+The answer is {{ x:.1f }}.
+
+<details class="solution"><summary>Solution</summary>
+
+First it is {{ x:.1f }}.
+
+```{code-cell}
+x = 1
+```
+
+</details>
+
+<details class="solution"><summary>Solution</summary>
+
+```{code-cell}
+x = 2
+```
+
+Then it is {{ x:.1f }}.
+
+</details>
 """
 TOC = """format: jb-book
 root: chapters/index
@@ -62,31 +86,48 @@ def python(folder, *arguments):
     return subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, **options)
 
 
-def test_flags_failures_single_chapters_and_previews(book):
-    def build(*flags):
-        return python(book, "-m", "ci.book.build", *flags)
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
 
-    def page(name, site="html"):
-        return (book / f"_build/{site}/chapters/part/{name}.html").read_text(encoding="utf-8")
 
-    done = build()
+def build(book, *flags):
+    return python(book, "-m", "ci.book.build", *flags)
+
+
+def page(book, name, site="html"):
+    return (book / f"_build/{site}/chapters/part/{name}.html").read_text(encoding="utf-8")
+
+
+def test_a_chapter_runs_again_only_when_its_results_could_change(book):
+    done, equations = build(book), book / "stdrl_lib/td/equations.py"
     assert done.returncode == 0 and "FLAG c" in done.stdout, done.stdout
-    assert "The answer is −42.0." in page("one") and "claim-flag" in page("one")
-    assert "injected" not in page("one") and "not valid for verdicts" not in page("one")
+    assert "[2 of 2 chapters" in done.stdout
+    for said in "The answer is −42.0.", "First it is 1.0.", "Then it is 2.0.", "claim-flag":
+        assert said in page(book, "one")
+    assert "injected" not in page(book, "one") and "not valid for verdicts" not in page(book, "one")
 
-    good = page("two")
-    for fault, said in ("```{code-cell}\n1 / 0\n```", "ZeroDivision"), ("[a](gone.md)", "gone.md"):
+    edit(book / "chapters/part/one.md", "The answer is", "The result is")
+    edit(equations, "how much better", "how far better")
+    assert "chapters," not in build(book).stdout
+    assert "The result is −42.0." in page(book, "one") and "how far better" in page(book, "one")
+
+    edit(equations, "reward + gamma * q_next - q_now", "reward + q_next")
+    done = build(book)
+    assert "one:" in done.stdout and "two:" not in done.stdout
+    assert "The result is −41.0." in page(book, "one")
+
+
+def test_a_preview_says_so_and_a_failed_build_keeps_the_last_site(book):
+    write(book, {"_toc.yml": TOC.replace("{file: chapters/part/one}, ", "")})
+    assert build(book, "--scale", "smoke").returncode == 0 and not (book / "_build/html").exists()
+    good = page(book, "two", "smoke")
+    assert "not valid for verdicts" in good
+    for fault, said in ("[a](gone.md)", "gone.md"), ("```{code-cell}\n1 / 0\n```", "ZeroDivision"):
         write(book, {"chapters/part/two.md": f"{HEAD}\n{fault}\n"})
-        done = build("--chapter", "two")
-        assert done.returncode != 0 and said in done.stdout and page("two") == good
-
-    write(book, {"chapters/part/two.md": f"{HEAD}\nMended.\n"})
-    done = build("--chapter", "two")
-    assert "two:" in done.stdout and "one:" not in done.stdout and "Mended." in page("two")
-
-    assert build("--scale", "smoke").returncode == 0
-    assert "not valid for verdicts" in page("one", "smoke")
-    assert "not valid for verdicts" not in page("one")
+        done = build(book, "--scale", "smoke")
+        assert done.returncode != 0 and said in done.stdout and page(book, "two", "smoke") == good
 
 
 def test_a_bare_jupyter_book_build_names_the_right_command(book):

@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +16,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import stdrl_lib
-from stdrl_lib._support import files
+from stdrl_lib._support.cache import cache_folder
 from stdrl_lib.cli import main
 
 SWEEP = ["sweep", "--rho", "0.6", "1", "--alpha", "0.1", "0.4", "--runs", "48", "--trials", "200"]
@@ -32,9 +35,17 @@ def expected(tmp_path_factory):
     return out
 
 
-@pytest.fixture(scope="module")
-def shared_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
+@pytest.fixture
+def shared_cache(tmp_path, expected):
+    """A cache with the compiled code, but no results."""
+    shutil.copytree(cache_folder() / "compiled", tmp_path / "cache/compiled")
+    return tmp_path / "cache"
+
+
+def stored(cache):
+    with closing(sqlite3.connect(cache / "results.sqlite")) as database, suppress(sqlite3.Error):
+        return database.execute("SELECT key, packed FROM results").fetchall()
+    return []
 
 
 def start(cache, *arguments):
@@ -80,40 +91,32 @@ def test_bad_flags_get_one_line_before_any_work(arguments, named, capsys):
 def test_two_commands_share_a_cache(shared_cache, tmp_path, expected):
     outs = [tmp_path / "a.csv", tmp_path / "b.csv"]
     for process in [start(shared_cache, *SWEEP, "--out", out) for out in outs]:
-        assert b"job" in process.communicate()[1] and process.returncode == 0
+        assert process.communicate()[1] == b"" and process.returncode == 0  # and no bar in a log
     assert outs[0].read_bytes() == outs[1].read_bytes() == expected.read_bytes()
 
 
 @pytest.mark.parametrize("how", ["SIGTERM"] if os.name == "nt" else ["SIGINT", "SIGKILL"])
 def test_a_stopped_sweep_resumes_to_the_same_bytes(how, shared_cache, tmp_path, expected):
-    for entry in list(shared_cache.rglob("output.pkl")):
-        entry.unlink()
     out = tmp_path / "out.csv"
     out.write_bytes(b"older results")
     process = start(shared_cache, *SWEEP, "--workers", "1", "--out", out)
-    while process.poll() is None and not any(shared_cache.rglob("output.pkl")):
+    while process.poll() is None and not stored(shared_cache):
         time.sleep(0.02)
     process.send_signal(getattr(signal, how))
     assert b"Traceback" not in process.communicate()[1] and process.returncode != 0
     assert out.read_bytes() == b"older results"
-    done = {path: path.stat().st_mtime_ns for path in shared_cache.rglob("output.pkl")}
+    done = stored(shared_cache)
     start(shared_cache, *SWEEP, "--out", out).communicate()
     assert out.read_bytes() == expected.read_bytes()
-    assert done and all(path.stat().st_mtime_ns == when for path, when in done.items())
-
-
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    (tmp_path / "a.csv").write_bytes(b"old")
-    with pytest.raises(TypeError):
-        files.write(tmp_path / "a.csv", None)
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+    assert done and set(done) < set(
+        stored(shared_cache)
+    )  # gzip dates them, so these were not redone
 
 
 def test_a_dask_cluster_gives_identical_results(expected, shared_cache, tmp_path, monkeypatch):
     monkeypatch.setenv("STDRL_CACHE", str(shared_cache))  # for the workers' compiled code
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
-        monkeypatch.setenv("STDRL_CACHE", str(tmp_path))
         executor = client.get_executor()
         table = stdrl_lib.sweep([0.6, 1], [0.1, 0.4], runs=48, trials=200, executor=executor)
         ran = client.run(lambda dask_worker: dask_worker.state.executed_count)

@@ -20,6 +20,10 @@ SHORT = Blocks(length=3)
 SURE = Blocks(((0, 1), (1, 0), (0, 1)), 20)
 
 
+class Mine(Blocks):
+    pass
+
+
 def test_rewards_follow_the_chances_of_the_arm_taken():
     trials = run_bandit(Softmax(beta=0), Blocks(length=500), sessions=4)
     chance = np.where(trials.choice == "left", trials.p_left, trials.p_right)
@@ -40,11 +44,15 @@ def test_the_network_follows_reversals(feedback):
     assert claims.worst_block(run_bandit(Rat(feedback=feedback), SURE, 6)).value > 0.8
 
 
-def test_without_learning_it_does_not_and_the_verdicts_fall():
+def test_without_learning_it_does_not():
     trials = run_bandit(Rat(kappa=0), SURE, 6)
     assert np.ptp(trials.choice.eq("left").groupby(trials.block).mean()) < 0.15
-    assert claims.basal_ganglia(trials, trials).verdict == "not reproduced"
-    assert claims.behaviour(trials).verdict == "not reproduced"
+
+
+def test_your_own_schedule_is_never_answered_from_the_cache(monkeypatch):
+    for chance in 0, 1:
+        monkeypatch.setattr(Mine, "draw", lambda *_, p=chance: (p, p))
+        assert (run_bandit(Softmax(), Mine(), sessions=1).reward == chance).all()
 
 
 def test_a_recording_is_the_same_session_and_its_choice_is_the_less_inhibited_arm():
@@ -156,6 +164,3 @@ def test_fitting_recovers_a_q_learner_from_its_summary():
     fit = fitting.fit(Softmax(0.8), {"beta": (0.25, 16)}, loss, Mastery(), fitting.Search(5, 4, 24))
     assert fit.model == Softmax(0.8, 2) and fit.setting == "beta 2"
     assert 0 < fitting.gap(fit.trials, rats).value < 0.03
-    greedy = run_bandit(Softmax(0.3, 16), Mastery(), 8)
-    assert claims.rat_gap(fit.trials, greedy, rats).verdict == "reproduced"
-    assert claims.rat_gap(greedy, greedy, rats).verdict == "not reproduced"

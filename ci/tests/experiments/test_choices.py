@@ -127,6 +127,33 @@ def test_the_plot_cannot_replace_the_data(file, capsys):
     assert path.read_text() == CLEAN
 
 
+def test_measures_do_not_depend_on_the_order_of_rows_or_on_letter_case(file):
+    trials = read_choices(file(CLEAN))
+    shuffled = trials.sample(frac=1, random_state=0)
+    for table in (
+        shuffled,
+        shuffled.set_axis([0] * 8),
+        trials.assign(choice=trials.choice.str.title()),
+    ):
+        assert choices.measures(table) == choices.measures(trials)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"choice": 1},
+        {"reward": -1},
+        {"reward": None},
+        {"p_left": 60},
+        {"trial": 1},
+        {"session": None},
+    ],
+)
+def test_measures_refuse_a_table_that_they_would_misread(fault, file):
+    with pytest.raises(InputError, match=f"{next(iter(fault))} must be"):
+        choices.measures(read_choices(file(CLEAN)).assign(**fault))
+
+
 def test_the_curve_starts_at_a_change_and_leaves_out_first_blocks(file):
     trials = read_choices(file(CLEAN))
     np.testing.assert_array_equal(choices.since_change(trials).fillna(0), [0, 0, 1, 2, 3, 0, 0, 1])

@@ -9,7 +9,9 @@ from gymnasium.utils.env_checker import check_env
 
 import stdrl_lib
 from stdrl_lib import Grid, InputError
+from stdrl_lib._support.seeds import generator
 from stdrl_lib.book.kubota import study as kubota
+from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.pendulum import LIMIT, PendulumEnv, physics, reward, swing
 from stdrl_lib.td.settings import Task
 
@@ -95,6 +97,46 @@ def test_bad_input_is_named_in_one_line(call, name, value):
     with pytest.raises(InputError, match=name) as error:
         call(**{name: value})
     assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "task",
+    [{"friction": 10, "length": 0.3}, {"mass": 0.01, "friction": 1}, {"length": 0.1, "dt": 0.2}],
+)
+def test_a_step_that_eulers_method_cannot_follow_is_refused(task):
+    for make in stdrl_lib.pendulum, PendulumEnv:
+        with pytest.raises(InputError, match=r"^dt must be at most"):
+            make(**task)
+
+
+def test_a_shorter_step_makes_it_stable():
+    body, theta, omega = physics(Task(friction=10, length=0.3, dt=0.005)), PI, 0
+    for _ in range(100):
+        theta, omega = swing(body, theta, omega, math.sin(theta), 5)
+        assert 0 < omega < 1
+
+
+def test_a_q_table_is_that_of_its_run():
+    runs = stdrl_lib.pendulum(runs=2, trials=9, seed=4)
+    again = run_pendulum(runs.settings, generator(4, 1), 9)
+    assert (again.trials["steps"] == runs.steps[1]).all() and runs.q_table(1).any()
+    assert (again.agent.table.q == runs.q_table(1)).all()
+
+
+def test_a_sweep_takes_lists_of_mu_and_lambda():
+    table = stdrl_lib.sweep(mu=[0.04, 0.1], lam=[0.5, 0.8], runs=2, trials=300)
+    one = stdrl_lib.sweep(mu=0.1, lam=0.5, runs=2, trials=300)
+    assert table.query("mu == 0.1 and lam == 0.5").n_success.tolist() == one.n_success.tolist()
+    assert table.n_success.nunique() > 4 and "mu" not in one
+
+
+def test_the_picture_shows_the_mass_where_it_is():
+    env = gym.make("stdrl/Pendulum-v0", render_mode="rgb_array_list", start="hanging")
+    env.reset()
+    env.unwrapped.theta = PI / 2
+    env.step(0)
+    hanging, right = env.render()
+    assert hanging[230, 128].max() == right[128, 230].max() == 34 and right[230, 128].min() == 255
 
 
 def test_crossings_are_interpolated_in_log_alpha():

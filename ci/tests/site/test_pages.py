@@ -2,6 +2,9 @@
 
 import json
 import re
+import shutil
+import subprocess
+import sys
 import zipfile
 from urllib.parse import unquote, urlsplit
 
@@ -11,7 +14,8 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from ci.book.build import PUBLISHED, gather
-from ci.book.chapter import ROOT, all_chapters
+from ci.book.chapter import ROOT, all_chapters, find
+from stdrl_lib.book.claim import VERDICTS
 
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]
@@ -94,14 +98,38 @@ def test_claims_json(site):
     assert len({row["id"] for row in rows}) == len(rows)
     assert {row["source"] for row in rows} == {"Kubota", "Bekolay & Eliasmith", "this book"}
     for row in rows:
-        assert list(row) == PUBLISHED and row["scale"] == "paper"
-        assert row["verdict"] in ("reproduced", "partly", "not reproduced")
-        assert row["interval"][0] <= row["estimate"] <= row["interval"][1], row["id"]
+        assert list(row) == [*PUBLISHED, "scale", "commit"] and row["scale"] == "paper"
+        assert row["verdict"] in VERDICTS and row["unit"] and "nan" not in row["finding"].split()
+        low, high = row["interval"]
+        assert low is None or low <= row["estimate"] <= high, row["id"]
+        assert row["change"] or row["verdict"] != "reproduced with changes"
 
 
 def test_every_verdict_is_the_one_that_the_prose_is_written_for():
     rows = gather(LESSONS, "paper")["claims"]
     assert rows and not [row["id"] for row in rows if row["verdict"] != row["written_for"]]
+
+
+def test_no_best_value_on_the_pendulum_lies_at_an_edge(site):
+    assert "(edge)" not in read(site, find("why")).select_one("article").text
+
+
+def test_the_scripts_of_others_come_with_their_licences(site):
+    vendor = site / "_static/vendor"
+    assert b"MIT license" in (vendor / "require.js").read_bytes()[:300]
+    for name in "anywidget", "ipywidgets", "html-manager", "mathjax":
+        [licence] = vendor.glob(f"LICENSE-{name}*")
+        assert b"copyright" in licence.read_bytes().lower()
+
+
+def test_the_front_page_can_be_drafted_before_any_lesson_has_run(tmp_path):
+    for name in "chapters", "ci", "stdrl_lib", "_build/npm":
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for name in "_config.yml", "_toc.yml":
+        shutil.copy(ROOT / name, tmp_path)
+    command = [sys.executable, "-m", "ci.book.build", "--draft", "index", "--scale", "smoke"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert (tmp_path / "_build/draft/index/_build/html/chapters/index.html").exists()
 
 
 def test_the_pdf_and_the_zip(site, require):

@@ -1,5 +1,6 @@
 """The simulator against the equations, and its refusals."""
 
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stdrl_lib import Triplet
 from stdrl_lib._support.checks import InputError
 from stdrl_lib.spiking import lif, nef
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.plasticity import POSTER, RULES, Rule, mean_drift, trace, weight_change
 from stdrl_lib.spiking.simulator import Simulator
+from stdrl_lib.td.equations import synapse
 
 
 def taught(rule, n_pre=13, n_post=11, dt=0.001, noise=0.0, **options):
@@ -149,6 +152,50 @@ def test_noise_is_private_and_keeps_its_effect_at_half_the_step():
     assert rates[0] == pytest.approx(rates[1], rel=0.15)
 
 
+@pytest.mark.parametrize("dt", [0.001, 0.0001])
+def test_the_slowest_neurons_allowed_still_represent_their_input(dt):
+    net = Network()
+    x, cells = net.input(), net.ensemble(200, rates=(nef.LOWEST_RATE,) * 2)
+    net.connect(x, cells)
+    probe = net.probe(cells)
+    assert Simulator(net, dt).run(10, {x: 0.5})[probe].mean() == pytest.approx(0.49, abs=0.02)
+
+
+@pytest.mark.parametrize(("seconds", "steps"), [(0.001, 500), (0.003, 1500), (0.0007, 350)])
+def test_parts_of_a_step_add_up(seconds, steps):
+    sim, x, _, synapses = taught("rate", dt=0.002)
+    sim.run(0, {x: [0.5, 0.2]})
+    spikes = np.concatenate([sim.run(seconds)[synapses.pre] for _ in range(1000)])
+    whole, x, _, synapses = taught("rate", dt=0.002)
+    assert sim.steps == steps
+    assert (spikes == whole.run(1000 * seconds, {x: [0.5, 0.2]})[synapses.pre]).all()
+
+
+def test_times_that_differ_only_in_rounding_are_simultaneous():
+    assert (
+        weight_change([0.1 + 0.2], [0.3], Triplet())
+        == weight_change([0.3], [0.1 + 0.2], Triplet())
+        == 0
+    )
+    assert synapse([0.1 + 0.2], [0.3], 0.4, 0.5) == 1
+
+
+@pytest.mark.parametrize("nearest", [False, True])
+def test_a_trace_is_its_definition_and_takes_memory_in_proportion_to_the_spikes(nearest):
+    spikes, times = np.random.default_rng(0).uniform(-2, 2, (2, 60))
+    ages = times[:, None] - spikes
+    left = np.where(ages > 0, np.exp(-ages / 0.04), 0)
+    assert trace(spikes, times, 0.04, nearest) == pytest.approx(
+        left.max(1) if nearest else left.sum(1)
+    )
+    many = np.arange(10_000) / 10
+    tracemalloc.start()
+    weight_change(many, many + 0.01, Triplet(nearest=nearest))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200 * len(many)
+
+
 @pytest.mark.parametrize("nearest", [False, True])
 def test_mean_drift_matches_poisson_spikes(nearest):
     rng, constants = np.random.default_rng(0), replace(POSTER, nearest=nearest)
@@ -163,6 +210,8 @@ def test_mean_drift_matches_poisson_spikes(nearest):
         ("n", lambda net, x, a: net.ensemble(0)),
         ("n", lambda net, x, a: net.ensemble(10**6)),
         ("rates", lambda net, x, a: net.ensemble(5, rates=(100, 600))),
+        ("rates", lambda net, x, a: net.ensemble(5, rates=(2, 3))),
+        ("pre", lambda net, x, a: weight_change([np.nan], [0], POSTER)),
         ("intercepts", lambda net, x, a: net.ensemble(5, intercepts=(0, 2))),
         ("encoders", lambda net, x, a: net.ensemble(5, encoders=0)),
         ("points", lambda net, x, a: net.ensemble(5, 2, points=np.zeros(9))),

@@ -2,74 +2,117 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
 
-import numba
-import numpy as np
 import pytest
 
 import stdrl_lib
-from stdrl_lib._support.fingerprint import fingerprint
-from stdrl_lib.td._kernel import loop as kernel
+from stdrl_lib._support import fingerprint
+from stdrl_lib._support.cache import Store
+from stdrl_lib.td._kernel import tasks
 
+PACKAGE = """
+from stdrl_lib._support.compiled import inlined
+
+@inlined()
+def factor():
+    'Twice.'
+    return 2
+"""
+MODULE = """
+from stdrl_lib._support.compiled import compiled
+from stdrl_lib.example import factor
+
+@compiled()
+def kernel(x):
+    return factor() * x
+
+def job(x):
+    return kernel(x)
+"""
 PROBE = """
-import stdrl_lib
-from stdrl_lib.td._kernel.loop import _run
-total = stdrl_lib.pendulum(runs=2, trials={}).steps.sum()
-print(total, "compiled" if _run.stats.cache_misses else "loaded" if _run.signatures else "cached")
+from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib.example.module import job, kernel
+[result] = run_jobs(job, [({},)])
+used = kernel.dispatcher
+print(result, "cached" if used is None else "compiled" if used.stats.cache_misses else "loaded")
 """
 
 
-def test_edits_across_files_and_damage_on_disk(tmp_path):
-    package, cache = tmp_path / "stdrl_lib", tmp_path / "cache"
-    shutil.copytree(Path(stdrl_lib.__file__).parent, package)
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    stdrl_lib.pendulum(runs=1, trials=1, seed=int.from_bytes(os.urandom(4)))  # loads the kernel
+    monkeypatch.setenv("STDRL_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
-    def probe(trials=5):
-        done = subprocess.run(
-            [sys.executable, "-B", "-c", PROBE.format(trials)],
-            cwd=tmp_path,
-            env=os.environ | {"STDRL_CACHE": str(cache)},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stderr
-        return tuple(done.stdout.split())
 
-    def edit(file, old, new):
-        text = (package / file).read_text(encoding="utf-8")
-        assert old in text
-        (package / file).write_text(text.replace(old, new), encoding="utf-8")
+def test_edits_across_files_and_damage_on_disk(tmp_path, cache):
+    shutil.copytree(Path(stdrl_lib.__file__).parent, tmp_path / "stdrl_lib")
+    (example := tmp_path / "stdrl_lib/example").mkdir()
+    (example / "module.py").write_text(MODULE)
 
-    total, how = probe()
-    assert how == "compiled"
-    edit("book/kubota/figures.py", "two figures", "figures")
-    assert probe() == (total, "cached")
-    assert probe(trials=6)[1] == "loaded"
+    def probe(x, package=PACKAGE):
+        (example / "__init__.py").write_text(package)
+        command = [sys.executable, "-B", "-c", PROBE.format(x)]
+        return subprocess.check_output(command, cwd=tmp_path, text=True).strip()
+
+    assert probe(1) == "2 compiled"
+    assert probe(1, PACKAGE.replace("Twice.", "Double.") + "# A comment") == "2 cached"
+    assert probe(2) == "4 loaded"
     for path in filter(Path.is_file, cache.rglob("*")):
         path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert probe() == (total, "compiled")
-    edit("td/pendulum.py", "omega + u\n", "omega + 3 * u\n")  # inlined into the kernel's file
-    changed, how = probe()
-    assert changed != total and how == "compiled"
+    assert probe(1) == "2 compiled"
+    assert probe(1, PACKAGE.replace("2", "3")) == "3 compiled"
+    assert len(list(cache.glob("compiled/*/*"))) == 1  # the stale version has gone
 
 
-@pytest.mark.parametrize("package", [np, numba])
-def test_another_version_has_another_fingerprint(package, monkeypatch):
-    before = fingerprint("stdrl_lib.td._kernel.loop")
-    monkeypatch.setattr(package, "__version__", "0.0")
-    assert fingerprint("stdrl_lib.td._kernel.loop") != before
+def test_another_version_of_a_package_has_another_fingerprint(monkeypatch):
+    before = fingerprint.fingerprint("stdrl_lib.td.agent")
+    monkeypatch.setattr(fingerprint, "_PACKAGES", ["0.0"])
+    assert fingerprint.fingerprint("stdrl_lib.td.agent") != before
 
 
-def test_only_the_damaged_entry_is_recomputed(tmp_path, monkeypatch):
-    monkeypatch.setenv("STDRL_CACHE", str(tmp_path))
-    first, calls, real = stdrl_lib.pendulum(runs=16, trials=9), [], kernel.run
-    monkeypatch.setattr(kernel, "run", lambda *args: calls.append(args) or real(*args))
-    entry = next(tmp_path.rglob("output.pkl"))
-    damaged = bytearray(entry.read_bytes())
-    damaged[len(damaged) // 2] ^= 1
-    entry.write_bytes(damaged)
+def test_only_the_damaged_entry_is_recomputed(cache, monkeypatch):
+    first, calls, real = stdrl_lib.pendulum(runs=16, trials=9), [], tasks.run_pendulum
+    monkeypatch.setattr(tasks, "run_pendulum", lambda *args: calls.append(args) or real(*args))
+    content = bytearray((cache / "results.sqlite").read_bytes())
+    content[content.index(b"\x1f\x8b\x08") + 60] ^= 1
+    (cache / "results.sqlite").write_bytes(content)
     for _ in range(2):
         assert stdrl_lib.pendulum(runs=16, trials=9).frame().equals(first.frame())
     assert len(calls) == 8
+
+
+def test_stale_results_go_and_then_those_unused_for_longest(cache, monkeypatch):
+    monkeypatch.setenv("STDRL_CACHE_MB", "1")
+    Store("kind", "old").save({"a": 1})
+    store = Store("kind", "new")
+    assert Store("other kind", "old").load(["a"]) == {}
+    for key in "bcd":
+        store.save({key: os.urandom(300_000)})
+    store.load(["b"])
+    store.save({"e": os.urandom(300_000)})
+    assert set(store.load([*"bcde"])) == set("bde")
+    assert [path.stat().st_size < 10**6 for path in cache.iterdir()] == [True]
+
+
+def test_a_full_disk_is_named_with_its_path(cache, monkeypatch):
+    store, connect = Store("kind", "version"), sqlite3.connect
+
+    def on_a_small_disk(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.execute("PRAGMA max_page_count = 20")
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", on_a_small_disk)
+    with pytest.raises(OSError, match=r"disk is full.*results\.sqlite"):
+        store.save({"a": os.urandom(300_000)})
+
+
+def test_a_cache_that_is_no_folder_is_named(cache):
+    cache.write_text("a file")
+    with pytest.raises(stdrl_lib.InputError, match="STDRL_CACHE"):
+        stdrl_lib.pendulum(runs=1, trials=1)

@@ -42,6 +42,6 @@ def test_the_steady_state_is_a_fixed_point(rho, mu, period):
 
 
 def test_eq_4_is_read_just_before_a_spike():
-    times = np.array([1, 1 + 1e-12, 1.5, 99])
+    times = np.array([1, 1 + 1e-9, 1.5, 99])
     strength = eq.synapse(times, np.array([1.0]), rho_v=0.4, tau_r=0.5)
     assert strength == pytest.approx([1, 0.6, 1 - 0.4 / np.e, 1])

@@ -1,34 +1,37 @@
-"""Verdicts on the spiking basal ganglia: the poster's, and this book's on real rats."""
+"""The poster's claims about the spiking basal ganglia."""
 
 import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.bandit.published import KIM, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.claim import Claim, Source, verdict
-from stdrl_lib.book.rats import study as fitting
+from stdrl_lib.book.claim import POSTER, Claim, listed
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.spiking.actor_critic import APPROACH
 
-POSTER: Source = "Bekolay & Eliasmith"
+GATES = "Gates route δ to the state just left, and the rule has nearest-spike traces."
 
 
 def worst_block(trials: pd.DataFrame) -> stats.Estimate:
-    """The better arm's share of the last 10 trials, in the block where that is lowest."""
-    return stats.bootstrap(lambda ends: ends.mean(axis=0).min(), choices.block_ends(trials))
+    """The better arm's share of the last 10 trials, in the block where that is least sure."""
+    return min(choices.block_ends(trials), key=lambda share: share.low)
 
 
 def basal_ganglia(gated: pd.DataFrame, ungated: pd.DataFrame) -> Claim:
     """The poster's second conclusion."""
-    found = worst_block(gated)
+    found = worst_block(ungated)
     return Claim(
-        "be-basal-ganglia",
-        POSTER,
-        "The rule can be applied to a model of the basal ganglia without adding constraints.",
-        "The better arm's share of the last 10 trials is above 0.5, interval and all, in every "
-        "block: first with gates that route δ (the estimate, for the worst block), then without.",
-        found,
-        verdict(found.low > 0.5, worst_block(ungated).low > 0.5),
+        id="be-basal-ganglia",
+        source=POSTER,
+        statement="The rule can be applied to a model of the basal ganglia without adding "
+        "constraints.",
+        criterion="With no gates, which are a constraint of ours, the better arm's share of the "
+        "last 10 trials is above 0.5, interval and all, in every block.",
+        estimate=found,
+        unit="of the choices are of the better arm, at the end of the worst block",
+        finding=f"Without gates the network ends its worst block with {found:.0%} of its choices "
+        f"on the better arm, against {worst_block(gated):.0%} with them.",
+        holds=[found.low > 0.5],
     )
 
 
@@ -40,32 +43,45 @@ def _better_less_worse(run: Recording, by_arm: np.ndarray) -> float:
 def actor_and_critic(runs: list[Recording]) -> Claim:
     """The abstract's claim that one rule serves both."""
     critic = stats.mean([_better_less_worse(run, run.values[..., APPROACH]) for run in runs])
-    actor = stats.mean([_better_less_worse(run, run.inhibition) for run in runs])
+    actor = stats.mean([-_better_less_worse(run, run.inhibition) for run in runs])
     return Claim(
-        "be-actor-critic",
-        POSTER,
-        "One rule trains both the actor (basal ganglia) and the critic (ventral striatum).",
-        "With one rule and one κ, over each block's last 10 trials, the critic values the better "
-        "arm more (the estimate is by how much) and the GPi inhibits it less. Neither interval "
-        "holds 0.",
-        critic,
-        verdict(critic.low > 0, actor.high < 0),
+        id="be-actor-critic",
+        source=POSTER,
+        statement="One rule trains both the actor, in the basal ganglia, and the critic, in the "
+        "ventral striatum (the abstract).",
+        criterion="With one rule and one κ, over each block's last 10 trials, the critic values "
+        "the better arm more and the GPi inhibits it less. Neither interval holds 0.",
+        estimate=critic,
+        unit="rewards more value for the better arm",
+        finding=f"At the end of a block, the critic values the better arm {critic:.2f} more, and "
+        f"the GPi inhibits it {actor:.2f} less.",
+        holds=[critic.low > 0 and actor.low > 0],
+        change=GATES,
     )
 
 
 def behaviour(trials: pd.DataFrame) -> Claim:
     """The behavioural half of the poster's third conclusion."""
-    low, high = choices.by_session(trials)[list(KIM)].quantile([0.025, 0.975]).to_numpy()
-    rat = np.array(list(KIM.values()))
+    sessions, worst = choices.by_session(trials), worst_block(trials)
+    ranges = {name: sessions[name].quantile([0.025, 0.975]).to_list() for name in KIM}
+    inside = [low <= KIM[name] <= high for name, (low, high) in ranges.items()]
+    spans = (
+        f"{low:.2f} to {high:.2f} in {choices.MEASURES[name].lower()} (the rat: {KIM[name]:.2f})"
+        for name, (low, high) in ranges.items()
+    )
     return Claim(
-        "be-rat-behaviour",
-        POSTER,
-        "The model replicates the choices of a rat in the two-armed bandit.",
-        "It follows every reversal, as the rat does. And the rat's better-arm share, win-stay and "
-        "lose-switch each lie within the central 95% of the model's sessions. The estimate is the "
-        f"model's lose-switch; the rat's is {KIM['lose_switch']}.",
-        choices.measures(trials)["lose_switch"],
-        verdict(worst_block(trials).low > 0.5, ((low <= rat) & (rat <= high)).all()),
+        id="be-rat-behaviour",
+        source=POSTER,
+        statement="The model replicates the choices of a rat in the two-armed bandit.",
+        criterion="The rat's better-arm share, win-stay and lose-switch all lie within the central "
+        "95% of the model's sessions. The model must also follow every reversal, as the rat does.",
+        estimate=choices.measures(trials)["lose_switch"],
+        unit="of the model's losses are followed by a switch",
+        finding=f"The model ends its worst block at {worst.value:.0%} on the better arm, and its "
+        f"sessions span {listed(spans)}.",
+        holds=[all(inside)],
+        precondition=worst.low > 0.5,
+        change=GATES,
     )
 
 
@@ -78,42 +94,20 @@ def neurons(runs: list[Recording]) -> Claim:
     """The neural half of the poster's third conclusion."""
     rates = np.array([run.rates["error"].mean(axis=0)[KIM_WINDOW] for run in runs])
     found, flat = stats.mean([_misplaced(row) for row in rates]), _misplaced(np.ones(5))
+    same_peak = rates.mean(axis=0).argmax() == np.argmax(KIM_SPIKES)
     return Claim(
-        "be-rat-neurons",
-        POSTER,
-        "The model's ventral striatum fires through a trial as the rat's does.",
-        "Its error cells peak in the same 100 ms bin as the rat, which is largely built in. And "
-        "the share of their spikes that is in the wrong bin (the estimate) is under half that of "
-        f"a cell with a steady rate, which is {flat:.2f}. The rat's profile is inferred.",
-        found,
-        verdict(rates.mean(axis=0).argmax() == np.argmax(KIM_SPIKES), found.high < flat / 2),
-    )
-
-
-def depression(depressed: pd.DataFrame, plain: pd.DataFrame) -> Claim:
-    """Whether Kubota's mechanism helps the spiking rule."""
-    early = [np.divide(*fitting.counts(trials)[:, -1].T) for trials in (depressed, plain)]
-    found = stats.difference(*early)
-    return Claim(
-        "book-depression-relearning",
-        "this book",
-        "Kubota's depression, as a presynaptic factor on κ, speeds relearning after a reversal.",
-        "With κ tuned for each, depression raises the better arm's share of the 20 trials after a "
-        "change. The estimate is the rise, and its interval must be above 0.",
-        found,
-        verdict(found.low > 0),
-    )
-
-
-def rat_gap(fitted: pd.DataFrame, plain: pd.DataFrame, rats: choices.Summary) -> Claim:
-    """Whether mechanisms in the network bring it close to rats that it was not fitted to."""
-    found = fitting.gap(fitted, rats)
-    return Claim(
-        "book-rat-gap",
-        "this book",
-        "Mechanisms in the spiking network close most of its gap to real rats.",
-        "The network that fits the odd recordings best has a gap to the even ones (the estimate) "
-        "whose interval is below half the gap of the network with only κ fitted.",
-        found,
-        verdict(found.high < fitting.gap(plain, rats).value / 2),
+        id="be-rat-neurons",
+        source=POSTER,
+        statement="The model's ventral striatum fires through a trial as the rat's does.",
+        criterion="The share of its error cells' spikes that is in the wrong 100 ms bin is under "
+        "half that of a cell with a steady rate. The cells must also peak in the rat's bin, but "
+        "that is largely built in, and earns nothing. The rat's profile is inferred.",
+        estimate=found,
+        unit="of the spikes are in the wrong bin",
+        finding=f"The error cells peak {'where' if same_peak else 'in another bin than'} the rat's "
+        f"cell does, and {found:.0%} of their spikes are in the wrong bin, against {flat:.0%} for "
+        "a steady cell.",
+        holds=[found.high < flat / 2],
+        precondition=same_peak,
+        change=GATES,
     )

@@ -1,142 +1,146 @@
-"""What the poster and its abstract say about learning functions, and the checks behind the rule."""
+"""What the poster and its abstract say about learning functions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 
-from stdrl_lib.book.claim import Claim, verdict
+from stdrl_lib.book.claim import POSTER, Claim, least, listed, most
 from stdrl_lib.book.functions.study import Results
-from stdrl_lib.book.rule import study as pairing
-from stdrl_lib.experiments.stats import Estimate, median
+from stdrl_lib.book.medians import median
+from stdrl_lib.experiments.stats import Estimate
 
-LEARNED = 0.75
-CLOSED = (
-    "the median share of the gap in RMSE, from no learning to least squares, that training closes"
-)
 Tasks = Mapping[str, Results]
+LEARNED = 0.75
+IS_LEARNED = (
+    f"A task is learned if, in the median run, training removes at least {LEARNED:.0%} of the "
+    "error that tuned least-squares weights remove."
+)
+REMOVED = "of the error that least squares removes"
+NEURONS = (
+    "The neurons peak at 40–80 Hz, not 200–400 Hz, and the output neurons all fire at rest. The "
+    "rule has e_j in place of the printed e_i."
+)
 
 
-def _closed(results: Iterable[Results]) -> list[Estimate]:
-    return [median(found.gap_closed) for found in results]
+def closed(results: Tasks) -> dict[str, Estimate]:
+    """The share of each task's gap, from no learning to least squares, that training closes."""
+    return {task: median(found.gap_closed) for task, found in results.items()}
 
 
-def _extreme(pick: Callable[..., Estimate], estimates: list[Estimate]) -> Estimate:
-    return pick(estimates, key=lambda estimate: estimate.value)
+def learned(results: Tasks) -> list[bool]:
+    """Whether each task is learned."""
+    return [share.value >= LEARNED for share in closed(results).values()]
 
 
-def _learned(estimates: list[Estimate]) -> list[bool]:
-    return [estimate.value >= LEARNED for estimate in estimates]
-
-
-def triplet() -> list[Claim]:
-    """Both are exact calculations, so their intervals have no width."""
-    published = pairing.PUBLISHED_ERROR
-    gap = max(abs(pairing.fit_error(pairing.FITS[x]) / published[x] - 1) for x in published)
-    half = min(pairing.fit_error(model) for x, model in pairing.FITS.items() if "half" in x)
-    return [
-        Claim(
-            "book-triplet-fit",
-            "this book",
-            "Our triplet rule fits Sjöström's measurements as well as Pfister and Gerstner report.",
-            "Both published fit errors are matched to 10%. The estimate is the larger relative "
-            "difference, and is exact.",
-            Estimate(gap, gap, gap),
-            verdict(gap < 0.1),
-        ),
-        Claim(
-            "book-triplet-half",
-            "this book",
-            "The half of the triplet rule that the poster keeps no longer fits those measurements.",
-            "The fit error E is above 1 with either kind of trace. The estimate is the smaller E, "
-            "and is exact.",
-            Estimate(half, half, half),
-            verdict(half > 1),
-        ),
-    ]
-
-
-def misprint(results: Tasks) -> Claim:
-    """The rule with the presynaptic encoder, as the poster prints it."""
-    closed = _closed(results.values())
-    return Claim(
-        "be-printed-index",
-        "Bekolay & Eliasmith",
-        "The rule learns as it is printed, with the presynaptic encoder e_i (a misprint for e_j).",
-        f"For a channel and for x², with κ tuned, {CLOSED} is at least {LEARNED}. "
-        "The estimate is for the better task.",
-        _extreme(max, closed),
-        verdict(*_learned(closed)),
+def removes(results: Tasks) -> str:
+    """How far each task was learned, as the end of a sentence."""
+    return f"{REMOVED}, it removes " + listed(
+        f"{x.value:.0%} on {task}" for task, x in closed(results).items()
     )
 
 
-def _maps(kind: str, results: Tasks) -> Claim:
-    closed = _closed(results.values())
+def maps(kind: str, results: Tasks) -> Claim:
+    """`kind` is `linear` or `non-linear`."""
+    shares = closed(results)
     return Claim(
-        f"be-{kind.replace('-', '')}",
-        "Bekolay & Eliasmith",
-        f"The rule learns {kind} maps of signals with many dimensions (the abstract), given "
-        "slower neurons than the authors' (our change).",
-        f"With the printed traces on slow, active neurons, {CLOSED} is at least {LEARNED} for each "
-        f"of: {', '.join(results)}. The estimate is for the worst task.",
-        _extreme(min, closed),
-        verdict(*_learned(closed)),
+        id=f"be-{kind.replace('-', '')}",
+        source=POSTER,
+        statement=f"The rule learns {kind} maps of signals with many dimensions (the abstract).",
+        criterion=f"Each of {listed(results)} is learned. {IS_LEARNED}",
+        estimate=shares[least(shares)],
+        unit=f"{REMOVED}, on the worst task",
+        finding=f"The rule learns {sum(learned(results))} of {len(results)} tasks: "
+        f"{removes(results)}.",
+        holds=learned(results),
+        change=NEURONS,
     )
 
 
-def _arbitrary(results: Tasks, original: Tasks) -> Claim:
-    closed = _closed(original.values())
+def arbitrary(original: Tasks) -> Claim:
+    """The first conclusion, on the authors' own neurons."""
+    shares = closed(original)
     return Claim(
-        "be-arbitrary",
-        "Bekolay & Eliasmith",
-        "With a multidimensional error, the rule can learn arbitrary transformations of vectors "
-        "(conclusion 1), with no added constraints (the introduction).",
-        f"With the printed traces, {CLOSED} is at least {LEARNED} (a) for all {len(results)} tasks "
-        "on neurons chosen to suit the rule, and (b) on the authors' default neurons, with κ "
-        f"tuned, for each of: {', '.join(original)}. The estimate is for the worst task of (b).",
-        _extreme(min, closed),
-        verdict(all(_learned(_closed(results.values()))), all(_learned(closed))),
+        id="be-arbitrary",
+        source=POSTER,
+        statement="With a multidimensional error, the rule can learn arbitrary transformations of "
+        "vectors (conclusion 1), with no added constraints (the introduction).",
+        criterion=f"On the authors' default neurons, with κ tuned and as much training as our own "
+        f"neurons get, all of {listed(original)} are learned, since one failure refutes "
+        f"“arbitrary”. {IS_LEARNED}",
+        estimate=shares[least(shares)],
+        unit=f"{REMOVED}, on the worst task",
+        finding=f"On the authors' neurons, the rule learns {sum(learned(original))} of "
+        f"{len(original)} tasks: {removes(original)}.",
+        holds=[all(learned(original))],
     )
 
 
-def _vector(results: Tasks, scalar: Tasks) -> Claim:
-    ratios = [
-        median(x.learned.rmse[:, -1] / results[k].learned.rmse[:, -1]) for k, x in scalar.items()
-    ]
-    learned = _learned(_closed(scalar.values()))
+def vector_error(results: Tasks, scalar: Tasks) -> Claim:
+    """From runs with the whole error, and the same runs with its mean alone."""
+    vector = {task: results[task] for task in scalar}
+    ratios = {
+        k: median(x.learned.rmse[:, -1] / vector[k].learned.rmse[:, -1]) for k, x in scalar.items()
+    }
+    cases = zip(ratios.values(), learned(vector), learned(scalar), strict=True)
     return Claim(
-        "be-vector-error",
-        "Bekolay & Eliasmith",
-        "It is the multidimensional error that lets the rule learn maps into vector spaces.",
-        f"For each of {' and '.join(scalar)}, the final RMSE with the error averaged to a scalar, "
-        "over that with the whole vector, has a median whose interval is above 1, and the scalar "
-        f"error closes less than {LEARNED} of the gap. The estimate is the smaller ratio.",
-        _extreme(min, ratios),
-        verdict(*(x.low > 1 and not done for x, done in zip(ratios, learned, strict=True))),
+        id="be-vector-error",
+        source=POSTER,
+        statement="It is the multidimensional error that lets the rule learn maps into vector "
+        "spaces.",
+        criterion=f"Each of {listed(scalar)} is learned with the whole error, and not with the "
+        "error averaged to a scalar. The ratio of their final RMSEs has a median whose interval is "
+        f"above 1. {IS_LEARNED}",
+        estimate=ratios[least(ratios)],
+        unit="times the RMSE with a scalar error, on the task where that is smaller",
+        finding=f"The vector error teaches {sum(learned(vector))} of {len(vector)} tasks and the "
+        f"scalar error {sum(learned(scalar))}, with an RMSE that is "
+        + listed(f"{x:.1f} times as large on {task}" for task, x in ratios.items())
+        + ".",
+        holds=[x.low > 1 and whole and not averaged for x, whole, averaged in cases],
+        change=NEURONS,
     )
 
 
-def _weights(results: Tasks) -> list[Claim]:
-    distances = [median(found.distance) for found in results.values()]
-    ratios = [median(found.relative_rmse[:, -1]) for found in results.values()]
-    return [
-        Claim(
-            "be-weights-differ",
-            "Bekolay & Eliasmith",
-            "The learned weight matrix differs markedly from the analytic one (the abstract).",
-            "For every task, the median norm of the difference is over half the norm of the "
-            "analytic matrix. The estimate is that ratio for the closest task.",
-            _extreme(min, distances),
-            verdict(*(distance.value > 0.5 for distance in distances)),
-        ),
-        Claim(
-            "be-as-good",
-            "Bekolay & Eliasmith",
-            "The learned weights perform about as well as the analytic ones (the abstract).",
-            "For every task, the median final RMSE is at most 1.25 times that of the NEF's usual "
-            "least-squares weights between the same slow, active neurons. The estimate is the "
-            "ratio for the worst task.",
-            _extreme(max, ratios),
-            verdict(*(ratio.value <= 1.25 for ratio in ratios)),
-        ),
-    ]
+def weights_differ(results: Tasks) -> Claim:
+    """The first half of the abstract's sentence on weights."""
+    distances = {task: median(found.distance) for task, found in results.items()}
+    closest = least(distances)
+    return Claim(
+        id="be-weights-differ",
+        source=POSTER,
+        statement="The learned weight matrix differs markedly from the analytic one (the "
+        "abstract).",
+        criterion="For every task, the median norm of the difference is over half the norm of the "
+        "analytic matrix. Every task must be learned, since untrained weights differ too.",
+        estimate=distances[closest],
+        unit="times the norm of the analytic matrix, on the closest task",
+        finding=f"With {sum(learned(results))} of {len(results)} tasks learned, the matrices are "
+        f"closest on {closest}, where they differ by {distances[closest]:.1f} times the analytic "
+        "one's size.",
+        holds=[distance.value > 0.5 for distance in distances.values()],
+        precondition=all(learned(results)),
+        change=NEURONS,
+    )
+
+
+def as_good(results: Tasks) -> Claim:
+    """Its second half."""
+    ratios = {task: median(found.relative_rmse[:, -1]) for task, found in results.items()}
+    failed = {task: ratio for task, ratio in ratios.items() if not ratio.value <= 1.25}
+    shown = failed or {most(ratios): ratios[most(ratios)]}
+    return Claim(
+        id="be-as-good",
+        source=POSTER,
+        statement="The learned weights perform about as well as the analytic ones (the abstract).",
+        criterion="For every task, the median final RMSE is at most 1.25 times that of "
+        "least-squares weights between the same neurons, with the noise that they assume tuned.",
+        estimate=ratios[most(ratios)],
+        unit="times the RMSE of least squares, on the worst task",
+        finding=f"The learned weights are about as good on {len(ratios) - len(failed)} of "
+        f"{len(ratios)} tasks, and their RMSE is "
+        + listed(f"{x:.2f} times as large on {task}" for task, x in shown.items())
+        + ".",
+        holds=[task not in failed for task in ratios],
+        change=NEURONS,
+    )
 
 
 def learning(results: Tasks, scalar: Tasks, original: Tasks) -> list[Claim]:
@@ -144,9 +148,10 @@ def learning(results: Tasks, scalar: Tasks, original: Tasks) -> list[Claim]:
     linear = {task: results[task] for task in ("channel", "rotation")}
     others = {task: found for task, found in results.items() if task not in linear}
     return [
-        _maps("linear", linear),
-        _maps("non-linear", others),
-        _vector(results, scalar),
-        *_weights(results),
-        _arbitrary(results, original),
+        maps("linear", linear),
+        maps("non-linear", others),
+        vector_error(results, scalar),
+        weights_differ(results),
+        as_good(results),
+        arbitrary(original),
     ]

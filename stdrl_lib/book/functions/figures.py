@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from stdrl_lib.book.functions.learner import Learner, smooth
 from stdrl_lib.book.functions.study import Results
+from stdrl_lib.book.medians import median_band
 from stdrl_lib.book.nef.figures import order
 from stdrl_lib.book.rule.figures import COLORS
-from stdrl_lib.experiments.stats import median_band
 from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, shade, styled
 
 

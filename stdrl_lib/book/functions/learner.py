@@ -7,7 +7,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import generator
+from stdrl_lib._support.seeds import generator
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.lif import TAU_REF
 from stdrl_lib.spiking.nef import Ensemble, Function

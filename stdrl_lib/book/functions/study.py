@@ -11,6 +11,8 @@ from stdrl_lib.book.functions.learner import TASKS as TASKS  # chapters import t
 from stdrl_lib.book.functions.learner import random_walk as random_walk
 from stdrl_lib.spiking.plasticity import RULES, Rule
 
+USUAL_NOISE = 0.1  # that the NEF's decoders assume, as a share of the highest rate
+NOISES = 0.001, 0.003, 0.01, 0.03, 0.1, 0.3
 NEURONS = {
     "original": (FAST, SPREAD),
     "active": (FAST, ACTIVE),
@@ -38,11 +40,16 @@ def _jobs(setup: Setup, runs: int, seed: int) -> list[tuple[Setup, int, int]]:
     return [(setup, seed, run) for run in range(checks.whole("runs", runs, 1, 10_000))]
 
 
-def control(setup: Setup, runs: int, seed: int = 0, noise: float = 0.1) -> Score:
+def control(setup: Setup, runs: int, seed: int = 0, noise: float = USUAL_NOISE) -> Score:
     """The scores of the same neurons joined by least-squares weights, with an axis for runs."""
     fixed = replace(setup, rule=Rule(kappa=0), error="vector", seconds=1, tests=1)
     jobs = [(*job, noise) for job in _jobs(fixed, runs, seed)]
     return Score(*np.transpose(run_jobs(_control_run, jobs)))
+
+
+def best_noise(setup: Setup, runs: int = 3, seed: int = 1) -> float:
+    """The noise that least squares should assume. It is tuned as κ is, on a seed of its own."""
+    return min(NOISES, key=lambda noise: np.median(control(setup, runs, seed, noise).rmse))
 
 
 @dataclass(frozen=True)
@@ -50,14 +57,19 @@ class Results:
     """Runs of one condition. The first test, before any training, is the no-learning control."""
 
     setup: Setup
+    seed: int
     learned: Score
-    control: Score
+    control: Score  # least squares, assuming the `noise` that suits these neurons best
+    noise: float
     distance: np.ndarray  # ‖learned − analytic‖ / ‖analytic‖ for each run's final weights
 
     @property
     def relative_error(self) -> np.ndarray:
-        """The author's measure, for each run and test: absolute error over the control's."""
-        return self.learned.absolute / self.control.absolute[:, None]
+        """The author's measure, for each run and test: absolute error over the usual decoders'."""
+        return (
+            self.learned.absolute
+            / control(self.setup, len(self.distance), self.seed).absolute[:, None]
+        )
 
     @property
     def relative_rmse(self) -> np.ndarray:
@@ -75,7 +87,10 @@ def learn(setup: Setup, runs: int = 10, seed: int = 0) -> Results:
     """Train and test `runs` networks, each beside its least-squares control."""
     scores, distance = zip(*run_jobs(_learning_run, _jobs(setup, runs, seed)), strict=True)
     learned = Score(*np.moveaxis(np.array(scores), -1, 0))
-    return Results(setup, learned, control(setup, runs, seed), np.array(distance))
+    noise = best_noise(setup, min(runs // 3 + 1, 3))
+    return Results(
+        setup, seed, learned, control(setup, runs, seed, noise), noise, np.array(distance)
+    )
 
 
 def kappas_for(setup: Setup) -> list[float]:
@@ -90,6 +105,12 @@ def tuned(setup: Setup, runs: int = 3, seed: int = 1) -> Setup:
     jobs = [job for each in tried for job in _jobs(replace(each, tests=1), runs, seed)]
     final = [Score(*scores[-1]).rmse for scores, _ in run_jobs(_learning_run, jobs)]
     return tried[np.median(np.reshape(final, (len(tried), runs)), axis=1).argmin()]
+
+
+def at_edge(setup: Setup) -> bool:
+    """Whether a tuned κ is the lowest or the highest that was tried."""
+    lowest, *_, highest = kappas_for(setup)
+    return setup.rule.kappa in (lowest, highest)
 
 
 def by_neurons(base: Setup, runs: int = 10, tuning_runs: int = 3) -> dict[str, Results]:

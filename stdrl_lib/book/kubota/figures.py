@@ -89,10 +89,10 @@ def _against_rho(axes: Axes, table: pd.DataFrame, column: str) -> None:
 
 
 @styled
-def figure2bc(best: dict[float, Runs], ratios: dict[float, np.ndarray]) -> Plot:
+def figure2bc(best: dict[float, Runs], ratios: dict[float, stats.Estimate]) -> Plot:
     """The least N_success, and the width of the useful range of α, against ρ."""
     least = pd.DataFrame(map(Runs.summary, best.values()))
-    rows = [{"rho": rho} | vars(stats.resampled(x)) for rho, x in ratios.items()]
+    rows = [{"rho": rho} | vars(x) for rho, x in ratios.items()]
     widths = pd.DataFrame(rows).rename(columns={"value": "ratio"})
     figure, (left, right) = panels(1, 2, height=3.1)
     _against_rho(left, least, "n_success")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import bootstrap
 
 from stdrl_lib._support import checks
 from stdrl_lib.book.tuning import REPORT_SEED, TUNING_SEED, alpha_grid, soonest
@@ -13,6 +14,7 @@ from stdrl_lib.td.settings import Settings
 RHOS = tuple(tenths / 10 for tenths in range(1, 11))
 THRESHOLD = 250  # Fig. 2C's bound on N_success
 TRIALS = 300  # in a learning curve
+Curve = dict[float, np.ndarray]  # each run's N_success, by α
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ def ends(scale: str) -> dict[float, list[Runs]]:
     plan, points = design(scale), landscape(scale)
 
     def measured(runs: Runs, least: float) -> Runs:
-        clear = stats.mean(runs.n_success).low > 1.1 * least
+        lowest = np.fmax(stats.mean(runs.n_success).low, runs.n_success.min())
+        clear = lowest > 1.1 * least
         return runs if clear else _report([runs.settings], plan, repeat=2)[0]
 
     both = plan.alphas[0], plan.alphas[-1]
@@ -91,7 +94,7 @@ def ends(scale: str) -> dict[float, list[Runs]]:
     }
 
 
-def refined(scale: str) -> dict[float, dict[float, np.ndarray]]:
+def refined(scale: str) -> dict[float, Curve]:
     """Fig. 2C: each run's N_success by ρ and α. Points near the threshold get more, fresh runs."""
     plan, points = design(scale), landscape(scale)
     curves = {rho: {a: points[rho, a].n_success for a in plan.alphas} for rho in RHOS}
@@ -123,9 +126,26 @@ def useful_range(alphas: np.ndarray, means: np.ndarray) -> tuple[float, float] |
     return crossing(under[0], under[0] - 1), crossing(under[-1], under[-1] + 1)
 
 
-def range_ratios(curve: dict[float, np.ndarray], rho: float) -> np.ndarray:
-    """α_U/α_L, or 1 where there is no range: first as measured, then for resampled runs."""
-    rng, alphas = np.random.default_rng(round(10 * rho)), np.array(list(curve))
-    means = [stats.redrawn(n_success, rng) for n_success in curve.values()]
-    limits = [useful_range(alphas, row) or (1, 1) for row in np.transpose(means)]
-    return np.array([upper / lower for lower, upper in limits])
+def _width(alphas: np.ndarray, means: np.ndarray) -> float:
+    lower, upper = useful_range(alphas, means) or (1, 1)
+    return upper / lower
+
+
+def range_ratio(curve: Curve, over: Curve | None = None) -> stats.Estimate:
+    """α_U/α_L, or 1 where there is no range. With `over`, it is divided by that curve's.
+
+    A crossing can appear or vanish with a few runs, so the interval is a percentile bootstrap.
+    """
+    alphas, other_alphas = np.array(list(curve)), np.array(list(over or {}))
+
+    def ratio(*samples: np.ndarray, axis: int = -1) -> np.ndarray:
+        means = np.stack([sample.mean(axis=axis) for sample in samples], axis=-1)
+        rows = [np.split(row, [len(alphas)]) for row in np.atleast_2d(means)]
+        found = [_width(alphas, own) / _width(other_alphas, other) for own, other in rows]
+        return np.reshape(found, means.shape[:-1])
+
+    samples = [*curve.values(), *(over or {}).values()]
+    options = {"n_resamples": 1000, "method": "percentile", "rng": np.random.default_rng(0)}
+    low, high = bootstrap(samples, ratio, vectorized=True, **options).confidence_interval
+    value = float(ratio(*samples))
+    return stats.Estimate(value, float(low), float(high)) if low < high else stats.Estimate(value)

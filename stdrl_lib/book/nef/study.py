@@ -3,7 +3,8 @@
 import numpy as np
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import generator, run_jobs
+from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib._support.seeds import generator
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.simulator import Simulator
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stdrl_lib._support.jobs import generator
-from stdrl_lib.td._kernel import loop as kernel
+from stdrl_lib._support.seeds import generator
+from stdrl_lib.td._kernel.table import present_d
+from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv
@@ -41,9 +42,9 @@ def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any
     rng = generator(0, run)
     body = PendulumEnv(**{item.name: getattr(settings, item.name) for item in fields(Task)} | task)
     body.np_random = rng
-    trained, env = kernel.run(settings, rng, after), Grid(body, settings.cells)
+    trained, env = run_pendulum(settings, rng, after).agent.table, Grid(body, settings.cells)
     agent = Agent(env.states, env.actions, settings, rng)
-    agent.q, agent.rule.d = trained.q, trained.d
+    agent.q, agent.rule.d = trained.q, present_d(trained)
     watched = []
     for _ in range(trials):
         seen = [(body.theta, body.omega, *step[:4], agent.rule.d) for step in agent.trial(env)]

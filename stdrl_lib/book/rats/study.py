@@ -82,4 +82,4 @@ def distance(sessions: np.ndarray, target: np.ndarray) -> float:
 def gap(trials: pd.DataFrame, rats: choices.Summary) -> stats.Estimate:
     """The distance of a model from rats. The interval is over the model's sessions alone."""
     target = figures(rats)
-    return stats.bootstrap(lambda sessions: distance(sessions, target), counts(trials))
+    return stats.jackknife(lambda sessions: distance(sessions, target), counts(trials))

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import generator, run_jobs
+from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib._support.seeds import generator
 from stdrl_lib.spiking.basal_ganglia import FROM_CORTEX, OUTPUTS, TAU_AMPA, basal_ganglia
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.simulator import DT, Simulator

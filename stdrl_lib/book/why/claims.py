@@ -1,152 +1,179 @@
-"""Statements tested by the comparisons that go beyond Kubota's paper."""
+"""Why depression helps on the pendulum, and against what."""
 
-from stdrl_lib.book.claim import Claim, verdict
-from stdrl_lib.book.silences.study import Pair
+import numpy as np
+
+from stdrl_lib.book.claim import KUBOTA, OURS, Claim, least, listed
+from stdrl_lib.book.why.study import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.compare import Comparison
 from stdrl_lib.experiments.pendulum import Runs
 
+TUNED = "With every parameter tuned"
 
-def _trials(top: Runs, bottom: Runs) -> stats.Estimate:
+
+def trials(top: Runs, bottom: Runs) -> stats.Estimate:
+    """One learner's N_success over another's."""
     return stats.ratio(top.n_success, bottom.n_success)
 
 
-def survives(pairs: dict[tuple[str, ...], Pair]) -> list[Claim]:
-    """The headline under every reading."""
-    gains = [_trials(*pair) for pair in pairs.values()]
-    clear = sum(gain.high < 1 for gain in gains) / len(gains)
-    return [
-        Claim(
-            "book-any-reading",
-            "this book",
-            "Depression's gain does not depend on how the paper's silences are read.",
-            "N_success with depression over that without is below 1 in all 64 combinations, and "
-            "so is its whole interval in nine tenths of them. Partly, if one of the two holds. "
-            "The estimate is the worst case.",
-            max(gains, key=lambda gain: gain.value),
-            verdict(all(gain.value < 1 for gain in gains), clear >= 0.9),
-        )
-    ]
-
-
-def rescued(pairs: dict[tuple[str, ...], Pair]) -> list[Claim]:
-    """Fig. 1 from Table 1 under any reading."""
-    means = [stats.ratio(b.t_stand.mean(axis=1), a.t_stand.mean(axis=1)) for a, b in pairs.values()]
-    return [
-        Claim(
-            "book-table1-rescued",
-            "this book",
-            "Some reading of the paper gives its Fig. 1 from its Table 1.",
-            "In at least one of the 64 combinations, with α = 0.8, mean T_stand without depression "
-            "is 0.8 to 1.25 times that with it. The estimate is the nearest.",
-            min(means, key=lambda x: abs(x.value - 1)),
-            verdict(any(0.8 < x.value < 1.25 for x in means)),
-        )
-    ]
-
-
-def cancellation(found: dict[str, Runs]) -> list[Claim]:
-    """Whether traces explain the gain, and whether d must belong to its own state."""
-    alone = _trials(found["replacing"], found["depression"])
-    added = [_trials(found[f"{name} + depression"], found[name]) for name in ("replacing", "λ = 0")]
-    controls = [_trials(found[name], found["depression"]) for name in ("shuffled d", "global d")]
-    return [
-        Claim(
-            "book-only-traces",
-            "this book",
-            "On the paper's grid, depression helps only by cancelling the pile-up of traces.",
-            "Replacing traces need at most 1.25 times depression's trials (the estimate), and "
-            "adding depression to them, or to λ = 0, gives no ratio with its interval below 1. "
-            "Partly, if one of the two holds.",
-            alone,
-            verdict(alone.value < 1.25, not any(x.high < 1 for x in added)),
-        ),
-        Claim(
-            "book-own-state",
-            "this book",
-            "The gain needs each state to have its own d.",
-            "N_success with shuffled d, and with one global d, over that with depression, has its "
-            "interval above 1. Partly, if for one. The estimate is the smaller.",
-            min(controls, key=lambda x: x.value),
-            verdict(*(x.low > 1 for x in controls)),
-        ),
-    ]
-
-
-def exploration(found: dict[str, Runs]) -> list[Claim]:
-    """Kubota's own explanation."""
-    a, b = found["depression"].coverage, found["constant α"].coverage
-    early, late = (stats.ratio(a[:, trial], b[:, trial]) for trial in (99, -1))
-    return [
-        Claim(
-            "kubota-exploration",
-            "Kubota",
-            "Depression speeds learning by making the agent explore more.",
-            "Cells visited with depression over cells visited without has its interval above 1, at "
-            "trial 100 (the estimate), while the gain is being made, and at the last trial. "
-            "Partly, if at one.",
-            early,
-            verdict(early.low > 1, late.low > 1),
-        )
-    ]
-
-
-def lasting(found: dict[str, Runs]) -> list[Claim]:
-    """Late performance, with α tuned for it."""
-    lead = stats.difference(found["depression"].late, found["constant α"].late)
-    return [
-        Claim(
-            "book-lasts",
-            "this book",
-            "Depression also gives a better policy late in learning.",
-            "Mean T_stand over the last fifth of the trials, in seconds, with depression less "
-            "without, each at the α best for this measure, has its interval above 0.",
-            lead,
-            verdict(lead.low > 0),
-        )
-    ]
-
-
-def coarseness(found: dict[tuple[str, float], Runs]) -> list[Claim]:
-    """The paper's motive. The results must include 18, 24, 48 and 192 cells."""
-    plain = {cells: runs for (name, cells), runs in found.items() if name == "constant α"}
-    worse, slower = stats.ratio(plain[24].late, plain[48].late), _trials(plain[192], plain[48])
-    shift = stats.bootstrap(
-        lambda a, b, c, d: a.mean() / b.mean() - c.mean() / d.mean(),
-        *(found[name, n].n_success for n in (18, 192) for name in ("depression", "constant α")),
+def beats_replacing(found: dict[str, Runs]) -> Claim:
+    """Against the usual cure for traces that pile up."""
+    ratio = trials(found[DEPRESSION], found[REPLACING])
+    return Claim(
+        id="book-beats-replacing",
+        source=OURS,
+        statement="Depression learns the swing-up sooner than replacing traces do.",
+        criterion=f"{TUNED}, N_success with depression over that with replacing traces has its "
+        "interval below 1.",
+        estimate=ratio,
+        unit="times as many trials as replacing traces",
+        finding=f"Depression takes {found[DEPRESSION].n_success.mean():.0f} trials and replacing "
+        f"traces {found[REPLACING].n_success.mean():.0f}, a ratio of {ratio:.2f}.",
+        holds=[ratio.high < 1],
     )
-    return [
-        Claim(
-            "kubota-coarse-or-slow",
-            "Kubota",
-            "A coarse grid gives worse control, and a fine grid takes longer to learn.",
-            "With a constant α, late T_stand at 24 cells over that at 48 has its interval below 1 "
-            "(the estimate), and N_success at 192 cells over that at 48 has its interval above 1.",
-            worse,
-            verdict(worse.high < 1, slower.low > 1),
-        ),
-        Claim(
-            "book-coarse-gains-more",
-            "this book",
-            "Depression helps more on a coarse grid than on a fine one.",
-            "The ratio of N_success with depression to that without, at 18 cells less at 192, has "
-            "its interval below 0.",
-            shift,
-            verdict(shift.high < 0),
-        ),
-    ]
 
 
-def transfers(found: Comparison, task: str) -> list[Claim]:
-    """Whether depression helps on another task."""
-    return [
-        Claim(
-            f"book-{task.lower()}",
-            "this book",
-            f"Depression with Table 1's ρ and μ helps on {task}.",
-            "Mean return with depression less that without, each at its best α, has its interval "
-            "above 0.",
-            found.gain(),
-            verdict(found.gain().low > 0),
-        )
-    ]
+def only_traces(found: dict[str, Runs]) -> Claim:
+    """Whether cancelling the pile-up is all that depression does."""
+    alone, added = trials(found[DEPRESSION], found[CONSTANT]), trials(found[BOTH], found[REPLACING])
+    return Claim(
+        id="book-only-traces",
+        source=OURS,
+        statement="On the paper's grid, depression helps only by cancelling the pile-up of traces.",
+        criterion=f"{TUNED}, adding depression to replacing traces, which cannot pile up, gives a "
+        "ratio of N_success whose interval reaches 1. Depression must beat a constant rate.",
+        estimate=added,
+        unit="times as many trials when it is added to replacing traces",
+        finding=f"Depression takes {alone:.2f} times the trials of a constant rate, and added to "
+        f"replacing traces it takes {added:.2f} times theirs.",
+        holds=[added.high >= 1],
+        precondition=alone.high < 1,
+    )
+
+
+def own_state(found: dict[str, Runs]) -> Claim:
+    """Whether d must belong to its own state."""
+    controls = {name: trials(found[name], found[DEPRESSION]) for name in ("shuffled d", "global d")}
+    return Claim(
+        id="book-own-state",
+        source=OURS,
+        statement="The gain needs each state to have its own d.",
+        criterion=f"{TUNED}, N_success with shuffled d, and with one global d, over that with "
+        "depression, has its interval above 1.",
+        estimate=controls[least(controls)],
+        unit="times depression's trials, for the better control",
+        finding=f"Against depression, {listed(f'{k} takes {x:.2f}' for k, x in controls.items())} "
+        "times as many trials.",
+        holds=[x.low > 1 for x in controls.values()],
+    )
+
+
+def lasting(found: dict[str, Runs]) -> Claim:
+    """Late performance, with every parameter tuned for it."""
+    lead = stats.difference(found[DEPRESSION].late, found[CONSTANT].late)
+    return Claim(
+        id="book-lasts",
+        source=OURS,
+        statement="Depression also gives a better policy than a constant rate late in learning.",
+        criterion=f"{TUNED} for this measure, mean T_stand over the last fifth of the trials, with "
+        "depression less without, has its interval above 0.",
+        estimate=lead,
+        unit="s longer upright",
+        finding=f"Late in learning the pendulum stands for {found[DEPRESSION].late.mean():.1f} s "
+        f"with depression and {found[CONSTANT].late.mean():.1f} s without, a lead of {lead:.1f} s.",
+        holds=[lead.low > 0],
+    )
+
+
+def timing(depressed: Runs, mapped: Runs) -> Claim:
+    """Whether d has to rise and fall, or only to differ from cell to cell."""
+    ratio = trials(mapped, depressed)
+    return Claim(
+        id="book-timing",
+        source=OURS,
+        statement="The timing of depression matters, and not only which cells it slows down.",
+        criterion=f"{TUNED}, N_success with a fixed rate for each cell, equal to its mean d, over "
+        "that with depression has its interval above 1.",
+        estimate=ratio,
+        unit="times depression's trials",
+        finding=f"A fixed map of rates takes {mapped.n_success.mean():.0f} trials and depression "
+        f"{depressed.n_success.mean():.0f}, a ratio of {ratio:.2f}.",
+        holds=[ratio.low > 1],
+    )
+
+
+def replayed(depressed: np.ndarray, plain: np.ndarray) -> Claim:
+    """From the T_stand of two learners that were shown the same trials."""
+    lead = stats.difference(depressed, plain)
+    return Claim(
+        id="book-replay",
+        source=OURS,
+        statement="Depression learns more from the very same trials, with no say in where they go.",
+        criterion=f"{TUNED}, T_stand with the values frozen after a replay, with depression less "
+        "without, has its interval above 0.",
+        estimate=lead,
+        unit="s longer upright",
+        finding=f"After the same trials, the policy learned with depression stands for "
+        f"{depressed.mean():.1f} s and the other for {plain.mean():.1f} s, a lead of {lead:.1f} s.",
+        holds=[lead.low > 0],
+    )
+
+
+def exploration(depressed: Runs, plain: Runs) -> Claim:
+    """Kubota's own explanation, tested on his own learners."""
+    cells, gain = (
+        stats.ratio(depressed.coverage[:, 99], plain.coverage[:, 99]),
+        trials(depressed, plain),
+    )
+    return Claim(
+        id="kubota-exploration",
+        source=KUBOTA,
+        statement="Depression speeds learning by making the agent explore more.",
+        criterion="By trial 100, while the gain is being made, the cells visited with depression "
+        "over those visited without has its interval above 1. Cells that come after the gain "
+        "cannot cause it. Depression must also save trials.",
+        estimate=cells,
+        unit="times as many cells by trial 100",
+        finding=f"Depression takes {gain:.2f} times the trials, and by trial 100 it has visited "
+        f"{cells:.2f} times as many cells.",
+        holds=[cells.low > 1],
+        precondition=gain.high < 1,
+    )
+
+
+def coarse_or_slow(found: dict[tuple[str, float], Runs]) -> Claim:
+    """The paper's motive. The results must include 24, 48 and 192 cells."""
+    plain = {cells: runs for (name, cells), runs in found.items() if name == CONSTANT}
+    worse, slower = stats.ratio(plain[24].late, plain[48].late), trials(plain[192], plain[48])
+    return Claim(
+        id="kubota-coarse-or-slow",
+        source=KUBOTA,
+        statement="A coarse grid gives worse control, and a fine grid takes longer to learn.",
+        criterion="With a constant α, late T_stand at 24 cells over that at 48 has its interval "
+        "below 1 (the estimate), and N_success at 192 cells over that at 48 has its interval above "
+        "1.",
+        estimate=worse,
+        unit="times as long upright on the coarse grid",
+        finding=f"Against a grid of 48 cells, one of 24 stands {worse:.2f} times as long, and one "
+        f"of 192 takes {slower:.2f} times the trials.",
+        holds=[worse.high < 1, slower.low > 1],
+    )
+
+
+def coarse_gains_more(found: dict[tuple[str, float], Runs]) -> Claim:
+    """The results must include 18 and 192 cells."""
+    samples = [found[name, n].n_success for n in (18, 192) for name in (DEPRESSION, CONSTANT)]
+    shift = stats.jackknife(lambda a, b, c, d: a.mean() / b.mean() - c.mean() / d.mean(), *samples)
+    coarse, fine = (trials(found[DEPRESSION, n], found[CONSTANT, n]) for n in (18, 192))
+    return Claim(
+        id="book-coarse-gains-more",
+        source=OURS,
+        statement="With Table 1's λ, ρ and μ, depression helps more on a coarse grid than on a "
+        "fine one.",
+        criterion="Take N_success with depression over that without. That ratio at 18 cells, less "
+        "the same ratio at 192, has its interval below 0.",
+        estimate=shift,
+        unit="difference between the two ratios",
+        finding=f"Depression takes {coarse:.2f} times the baseline's trials at 18 cells, and "
+        f"{fine:.2f} times at 192.",
+        holds=[shift.high < 0],
+    )

@@ -1,4 +1,4 @@
-"""Figures of the comparisons that go beyond Kubota's paper."""
+"""Depression beside its rivals and controls, on the pendulum."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ def _color(method: str) -> str:
         return style.MECHANISM if method == "depression" else style.BASELINE
     if "depression" in method:
         return style.VARIANT
-    return CONTROL if method in ("shuffled d", "global d", "λ = 0") else style.RIVAL
+    return CONTROL if method in ("shuffled d", "global d", "fixed map") else style.RIVAL
 
 
 def _row(runs: Runs) -> dict[str, float]:
@@ -29,8 +29,8 @@ def _row(runs: Runs) -> dict[str, float]:
 
 @styled
 def methods(soonest: dict[str, Runs], latest: dict[str, Runs]) -> Plot:
-    """Each method's N_success and late T_stand, with α tuned for the measure shown."""
-    figure, (left, right) = panels(1, 2, height=4, sharey=True)
+    """Each method's N_success, and some methods' late T_stand, tuned for the measure shown."""
+    figure, (left, right) = panels(1, 2, height=4, sharey=True, width_ratios=[3, 2])
     tables = []
     for axes, found, columns, panel in (
         (left, soonest, ["n_success", "low", "high"], "A"),
@@ -78,7 +78,6 @@ def _against(axes: Axes, found: dict[Any, Runs], label: str, late: bool = False)
         axes.plot(x, value, f"-{mark}", color=color, label=name)
         hollow = (curve.diverged if late else curve.censored) > 0
         axes.plot(x[hollow], value[hollow], mark, color=color, mfc="white")
-    log_axis(axes.xaxis, (ticks := table[label].unique())[:: 1 + len(ticks) // 6])
     axes.set(xlabel=label, ylabel=LATE if late else "$N_{success}$", ylim=(0, None))
     return table
 
@@ -89,19 +88,30 @@ def grids(found: dict[tuple[str, float], Runs]) -> Plot:
     figure, (left, right) = panels(1, 2, height=3.2)
     table = _against(left, found, "cells along each axis")
     _against(right, found, "cells along each axis", late=True)
-    left.set_title("A  How soon")
-    right.set_title("B  How well")
+    for axes, title in (left, "A  How soon"), (right, "B  How well"):
+        log_axis(axes.xaxis, sorted({cells for _, cells in found}))
+        axes.set_title(title)
     left.legend()
     return Plot(figure, table)
 
 
 @styled
-def time_scales(rates: dict[Any, Runs], steps: dict[Any, Runs], baseline: Runs) -> Plot:
-    """N_success against μ, and against the time step."""
-    figure, (left, right) = panels(1, 2, height=3.4)
-    tables = _against(left, rates, "μ"), _against(right, steps, "time step (s)")
-    left.axhline(baseline.n_success.mean(), color=style.BASELINE, linestyle=":")
-    left.set(title="A  Recovery", ylim=right.get_ylim())
-    right.set_title("B  Time step")
-    figure.legend(*right.get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return Plot(figure, pd.concat(tables))
+def decays(found: dict[tuple[str, float], Runs]) -> Plot:
+    """N_success against λ, and Kubota's ratio."""
+    figure, (left, right) = panels(1, 2, height=3.3)
+    table = _against(left, found, "λ")
+    ratios = pd.DataFrame(
+        {"method": "ratio", "λ": lam}
+        | vars(stats.ratio(runs.n_success, found["constant α", lam].n_success))
+        for (name, lam), runs in found.items()
+        if name == "depression"
+    )
+    shade(right, ratios["λ"], ratios.low, ratios.high, style.MECHANISM)
+    right.plot(ratios["λ"], ratios.value, "-o", color=style.MECHANISM)
+    right.axhline(1, color=style.BASELINE, linestyle="--")
+    left.set_title("A  How soon")
+    right.set(
+        xlabel="λ", ylabel="with ÷ without depression", ylim=(0, None), title="B  Kubota’s ratio"
+    )
+    figure.legend(loc="outside lower center", ncols=3)
+    return Plot(figure, pd.concat([table, ratios.rename(columns={"value": "ratio"})]))

@@ -1,50 +1,84 @@
-"""Experiments that Kubota did not run: other readings, rival methods, and other grids."""
+"""Depression and its rivals on the pendulum, each with every one of its parameters tuned."""
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
-from stdrl_lib.book.tuning import Budget, tuned
-from stdrl_lib.experiments.pendulum import Runs
+from stdrl_lib.book.tuning import REPORT_SEED, TUNING_SEED, Budget, WideSearch, soonest, tuned
+from stdrl_lib.experiments._tuning import Ranges, Scores, Trial, Tuned, applicable, tune
+from stdrl_lib.experiments.pendulum import Runs, run_settings
+from stdrl_lib.td.fast_rule import FastRule
 from stdrl_lib.td.settings import Settings
 
+CONSTANT, DEPRESSION, REPLACING, BOTH = MAIN = (
+    "constant α",
+    "depression",
+    "replacing",
+    "replacing + depression",
+)
 METHODS = {
-    "constant α": Settings(rho=1),
-    "depression": Settings(),
-    "replacing": Settings(rho=1, traces="replacing"),
-    "replacing + depression": Settings(traces="replacing"),
+    CONSTANT: Settings(rho=1),
+    DEPRESSION: Settings(),
+    REPLACING: Settings(rho=1, traces="replacing"),
+    BOTH: Settings(traces="replacing"),
     "true online": Settings(rho=1, traces="true-online"),
     "count-based": Settings(rule="count"),
+    "replacing + count-based": Settings(rule="count", traces="replacing"),
     "α-bound": Settings(rule="bound"),
     "shuffled d": Settings(rule="shuffled"),
     "global d": Settings(rule="global"),
-    "λ = 0": Settings(rho=1, lam=0),
-    "λ = 0 + depression": Settings(lam=0),
 }
-THREE = "constant α", "depression", "replacing"
 
 
-def with_step(settings: Settings, dt: float) -> Settings:
-    """Another time step, with the discount, the trace and recovery as fast per second as before."""
-    k = dt / settings.dt
-    return replace(
-        settings, dt=dt, gamma=settings.gamma**k, lam=settings.lam**k, mu=settings.mu * k
+@dataclass(frozen=True)
+class Contender:
+    """A method's search, and fresh runs of the setting that won it."""
+
+    search: Tuned
+    runs: Runs
+
+
+def contest(
+    methods: Mapping[str, Settings],
+    plan: WideSearch,
+    trials: int,
+    loss: Callable[[Runs], float] = soonest,
+) -> dict[str, Contender]:
+    """Tune some methods alike, for the least `loss` in runs of at most `trials` trials."""
+
+    def score(entries: list[Trial]) -> Scores:
+        _, settings, numbers = map(list, zip(*entries, strict=True))
+        recorded = 0 if loss is soonest else trials
+        done = run_settings(settings, runs=numbers, trials=recorded, cap=trials, seed=TUNING_SEED)
+        return [(-loss(runs), runs.diverged.sum()) for runs in done]
+
+    searches = tune(with_ranges(methods, plan), score, plan.first_runs, plan.final_runs)
+    best = [search.best for search in searches.values()]
+    fresh = run_settings(best, runs=plan.report_runs, trials=trials, seed=REPORT_SEED)
+    return {
+        name: Contender(searches[name], runs) for name, runs in zip(searches, fresh, strict=True)
+    }
+
+
+def with_ranges(
+    methods: Mapping[str, Settings], plan: WideSearch
+) -> dict[str, tuple[Settings, Ranges]]:
+    """Each method with the values that it is to try. Our one `FastRule` has no ρ and no μ."""
+    return {
+        name: (x, applicable(METHODS[CONSTANT] if isinstance(x.rule, FastRule) else x, plan.ranges))
+        for name, x in methods.items()
+    }
+
+
+def by_decay(plan: Budget, decays: list[float]) -> dict[tuple[str, float], Runs]:
+    """Kubota's own comparison, with Table 1's ρ and μ and with α tuned, at several λ."""
+    return tuned(
+        {(name, lam): replace(METHODS[name], lam=lam) for name in MAIN[:3] for lam in decays}, plan
     )
 
 
-def grids(plan: Budget, cells: list[int]) -> dict[tuple[str, float], Runs]:
-    """Three methods on grids from coarse to fine."""
-    methods = {(name, float(n)): replace(METHODS[name], cells=n) for name in THREE for n in cells}
+def by_grid(plan: Budget, cells: list[int]) -> dict[tuple[str, float], Runs]:
+    """The same, with Table 1's λ too, on grids from coarse to fine."""
+    methods = {
+        (name, float(n)): replace(METHODS[name], cells=n) for name in MAIN[:2] for n in cells
+    }
     return tuned(methods, plan, curves=True)
-
-
-def time_steps(plan: Budget, steps: list[float]) -> dict[tuple[str, float], Runs]:
-    """Three methods at several time steps, and depression with ρ also as strong per second."""
-    methods = {(name, dt): with_step(METHODS[name], dt) for name in THREE for dt in steps}
-    for dt in steps:
-        rho = Settings.rho ** (dt / Settings.dt)
-        methods["depression, ρ rescaled", dt] = with_step(Settings(rho=rho), dt)
-    return tuned(methods, plan)
-
-
-def recovery_rates(plan: Budget, rates: list[float]) -> dict[tuple[str, float], Runs]:
-    """Depression at several μ."""
-    return tuned({("depression", mu): Settings(mu=mu) for mu in rates}, plan)

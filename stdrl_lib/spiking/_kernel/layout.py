@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stdrl_lib._support import checks
-from stdrl_lib.spiking._kernel import loop as kernel
+from stdrl_lib.spiking._kernel import loop
 from stdrl_lib.spiking._kernel.lanes import WIDTH
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Network, Plastic
@@ -108,16 +108,29 @@ class Layout:
 
     def _plastic(self, p: Plastic, weights: Slots, pre: Slots) -> tuple[float, ...]:
         where, width = self.neurons, p.post.n + -p.post.n % WIDTH
-        return (
-            *(where[p.pre].start, p.pre.n, where[p.post].start, width, where[p].start),
-            *(weights.place(p, p.pre.n * width).start, pre.place(p, p.pre.n).start),
-            *(_decay(self.dt, tau) for tau in (p.tau, POSTER.tau_plus, POSTER.tau_y)),
-            p.rule.name != "nearest",
-            *p.rule.terms(self.dt),
-            *(p.rule.rho, p.rule.recovery, 1),
-        )
+        steady, a2, a3 = p.rule.terms(self.dt)
+        fields = {
+            "pre": where[p.pre].start,
+            "n_pre": p.pre.n,
+            "post": where[p.post].start,
+            "n_post": width,
+            "own": where[p].start,
+            "weights_at": weights.place(p, p.pre.n * width).start,
+            "pre_at": pre.place(p, p.pre.n).start,
+            "decay": _decay(self.dt, p.tau),
+            "r1_decay": _decay(self.dt, POSTER.tau_plus),
+            "o2_decay": _decay(self.dt, POSTER.tau_y),
+            "keep": p.rule.name != "nearest",
+            "steady": steady,
+            "a2": a2,
+            "a3": a3,
+            "rho": p.rule.rho,
+            "recovery": p.rule.recovery,
+            "fade": 1,
+        }
+        return tuple(fields[name] for name in loop.PLASTIC.names or ())
 
-    def _state(self) -> kernel.State:
+    def _state(self) -> loop.State:
         net, rng, size = self.net, np.random.default_rng(self.net.run_seed), self.neurons.size
         decoding, links, synapses = self._connections()
         encoding, weights, pre = self._encoding(), Slots(), Slots()
@@ -128,22 +141,22 @@ class Layout:
             own = self.neurons[e]
             bias[own], noise[own], voltage[own] = e.bias, sd * unit, rng.random(e.n)
         factors = _flat(p.pre_factor for p in net.plastic)
-        return kernel.State(
+        return loop.State(
             sources=_zeros(self.sources.size),
-            links=np.array(links, kernel.LINK),
-            synapses=np.array(synapses, kernel.SYNAPSE),
+            links=np.array(links, loop.LINK),
+            synapses=np.array(synapses, loop.SYNAPSE),
             sums=_zeros(self.sums.size),
-            encoding=np.array(encoding, kernel.ROW),
-            decoding=np.array(decoding, kernel.ROW),
-            watched=np.array(watched, kernel.ROW),
+            encoding=np.array(encoding, loop.ROW),
+            decoding=np.array(decoding, loop.ROW),
+            watched=np.array(watched, loop.ROW),
             table=_flat(self.table),
             bias=bias,
             voltage=voltage,
             noise=noise if noise.any() else noise[:0],
             random=rng.integers(1, 2**32, self.n, np.uint32),
-            plastic=np.array([self._plastic(p, weights, pre) for p in net.plastic], kernel.PLASTIC),
+            plastic=np.array([self._plastic(p, weights, pre) for p in net.plastic], loop.PLASTIC),
             weights=_flat(_padded(p.weights) for p in net.plastic),
-            pre=np.array([(0, 0, 0, 0, factor, 1) for factor in factors], kernel.PRE),
+            pre=np.array([(0, 0, 0, 0, factor, 1) for factor in factors], loop.PRE),
             fired=np.zeros(self.n + 1, np.uint32),
             **{x: _zeros(size) for x in ("current", "asleep", "spikes", "synaptic", "o2", "tally")},
         )

@@ -38,7 +38,7 @@ PLASTIC = _record(
     "pre n_pre post n_post own weights_at pre_at",
     "decay r1_decay o2_decay keep steady a2 a3 rho recovery fade",
 )
-PRE = _record("fired_at", "r1 share fall factor d")
+PRE = _record("fired_at", "r1 share share_lost factor d")
 
 
 class State(NamedTuple):
@@ -140,7 +140,7 @@ def _postsynaptic(s: State, p: Any, learn: float) -> None:
 def _row(s: State, p: Any, k: int) -> Any:
     """Where the weights of the k-th neuron that fired start, and the fall in its share."""
     i = s.fired[u32(k)]
-    return p.weights_at + i * p.n_post, spread(s.pre[p.pre_at + i].fall)
+    return p.weights_at + i * p.n_post, spread(s.pre[p.pre_at + i].share_lost)
 
 
 @inner
@@ -183,7 +183,7 @@ def _presynaptic(s: State, p: Any, clock: int, dt: float) -> None:
         if p.rho < 1:
             d = 1 - (1 - pre.d) * np.exp((pre.fired_at - clock) * dt / p.recovery)
             pre.share, pre.d, pre.fired_at = pre.share * d, p.rho * d, clock
-        pre.fall = before - pre.share
+        pre.share_lost = before - pre.share
         shares += before
     _send(s, p, count, size)
     _add(s.synaptic, p.own, size * shares, s.tally, p.own, p.n_post)

@@ -1,147 +1,262 @@
-"""One step of the plain agent and its rules, for two actions and a lazy table."""
+"""One step of the plain agent and its rules, on a lazy table."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 
+from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib.td._kernel.table import Table, catch_up, fade, index, record, update
-from stdrl_lib.td.agent import DIVERGENCE
-from stdrl_lib.td.equations import synapse_step
-from stdrl_lib.td.settings import Settings
+from stdrl_lib.td._kernel.table import (
+    STRETCH,
+    Table,
+    catch_up,
+    empty,
+    end_stretch,
+    fade,
+    index,
+    record,
+    update,
+)
+from stdrl_lib.td.agent import BAD_FACTOR, BAD_REWARD, DIVERGENCE
+from stdrl_lib.td.equations import synapse_step, td_error
+from stdrl_lib.td.fast_rule import SIGNATURE, FastRule
+from stdrl_lib.td.settings import Learning
 
-TAKEN = np.eye(2)  # what an action adds to the two traces
-TOO_LARGE, Q_OLD, LEVEL = range(3)  # the |δ| of divergence; true online's last Q; the α-bound
+TRACES = ACCUMULATING, REPLACING, TRUE_ONLINE = range(3)
+RULES = DEPRESSION, SHUFFLED, GLOBAL, COUNT, BOUND, USERS = range(6)
+CODES = {
+    "accumulating": ACCUMULATING,
+    "replacing": REPLACING,
+    "true-online": TRUE_ONLINE,
+    "depression": DEPRESSION,
+    "shuffled": SHUFFLED,
+    "global": GLOBAL,
+    "count": COUNT,
+    "bound": BOUND,
+}
+DIVERGED = -1
+MEMORY = np.dtype(
+    [
+        ("largest_reward", "f8"),
+        ("q_old", "f8"),  # of true online Sarsa(λ)
+        ("level", "f8"),  # of the α-bound
+        ("coverage", "i8"),  # how many states have been visited
+    ]
+)
 
 
-class Learner(NamedTuple):
-    """`Settings` as the plain numbers that compiled code can take, and what the rules remember."""
+class LazyAgent(NamedTuple):
+    """`Learning` as the plain numbers that compiled code can take, and what the agent remembers."""
 
-    alpha: float
+    table: Table
+    memory: np.ndarray  # one MEMORY
+    partner: np.ndarray  # under the shuffled rule, the state that a visit to each state depresses
     gamma: float
     decay: float  # c = γλ
     epsilon: float
     rho: float
     mu: float
+    recovery: float
+    traces: int
+    rule: int
+    address: int  # of a `FastRule`'s machine code
     learn_first: bool
-    reset: bool
+    resets_d: bool
     terminal_limit: bool
-    variant: bool  # whether any of the next six is set
-    replacing: bool
-    true_online: bool
-    shuffled: bool
-    global_d: bool
-    count_based: bool
-    bound: bool
-    torques: np.ndarray
-    partner: np.ndarray  # the state that a visit to each state depresses
-    visits: np.ndarray
-    memory: np.ndarray  # TOO_LARGE, Q_OLD and LEVEL
 
 
-def learner(s: Settings, rng: np.random.Generator) -> Learner:
-    """A learner at the start of a run."""
-    depressing, states = s.rule in ("depression", "shuffled", "global"), s.cells**2
-    partner = rng.permutation(states) if s.rule == "shuffled" else np.arange(states)
-    return Learner(
-        alpha=s.alpha,
-        gamma=s.gamma,
-        decay=s.gamma * s.lam,
-        epsilon=s.epsilon,
-        rho=s.rho if depressing else 1.0,
-        mu=s.mu if depressing else 0.0,
-        learn_first=s.order == "learn-first",
-        reset=depressing and s.between_trials == "reset",
-        terminal_limit=s.time_limit == "terminal",
-        variant=(s.traces, s.rule) != ("accumulating", "depression"),
-        replacing=s.traces == "replacing",
-        true_online=s.traces == "true-online",
-        shuffled=s.rule == "shuffled",
-        global_d=s.rule == "global",
-        count_based=s.rule == "count",
-        bound=s.rule == "bound",
-        torques=np.array([-s.torque, s.torque]),
-        partner=partner.astype(np.uintp),
-        visits=np.zeros(states, np.int64),
-        memory=np.array([DIVERGENCE, 0.0, 1.0]),
+def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator) -> LazyAgent:
+    """An agent at the start of a run. `actions` has an entry for each action."""
+    if isinstance(p.rule, FastRule):
+        rule, address = USERS, p.rule._address()
+    else:
+        rule, address = CODES[p.rule], 0
+    depressing, learn_first = rule not in (COUNT, BOUND), p.order == "learn-first"
+    m = 1 - p.recovery
+    first = 0.0 if rule == GLOBAL else 1.0 if learn_first else m
+    return LazyAgent(
+        table=empty(states, actions, p.alpha, p.gamma * p.lam, m, first),
+        memory=np.array([(1.0, 0.0, 1.0, 0)], MEMORY),
+        partner=rng.permutation(states if rule == SHUFFLED else 0).astype(np.uintp),
+        gamma=p.gamma,
+        decay=p.gamma * p.lam,
+        epsilon=p.epsilon,
+        rho=p.rho,
+        mu=p.mu,
+        recovery=p.recovery,
+        traces=CODES[p.traces],
+        rule=rule,
+        address=address,
+        learn_first=learn_first,
+        resets_d=depressing and p.between_trials == "reset",
+        terminal_limit=p.time_limit == "terminal",
     )
 
 
 @inlined()
-def choose(p: Learner, table: Table, x: int, draw: float) -> tuple[int, float]:
-    """`epsilon_greedy` for two actions, and the value of its choice."""
-    if draw < p.epsilon:
-        a = index(2 * draw >= p.epsilon)
-        return a, table.q[a, x]
-    left, right, coin = table.q[0, x], table.q[1, x], 2 * draw >= 1 + p.epsilon
-    return index((right > left) | (coin & (right >= left))), max(left, right)  # with no branch
+def choose(agent: LazyAgent, x: int, draw: float) -> tuple[int, float]:
+    """`epsilon_greedy` in a state that is up to date, and the value of its choice."""
+    q, count = agent.table.q, len(agent.table.actions)
+    if draw < agent.epsilon:
+        guess = index(min(int(draw / agent.epsilon * count), count - 1))
+        return guess, q[x, guess]
+    best, top, ties = 0, q[x, 0], 1
+    for a in range(1, count):  # in arithmetic, since a branch here could not be predicted
+        value = q[x, index(a)]
+        best += (a - best) * (value > top)
+        ties, top = ties * (value <= top) + (value >= top), max(value, top)
+    if ties > 1:
+        skipped = min(int((draw - agent.epsilon) / (1 - agent.epsilon) * ties), ties - 1)
+        while skipped:
+            best += 1
+            skipped -= q[x, index(best)] == top
+    return index(best), top
 
 
 @inlined()
-def visit(p: Learner, table: Table, s: int, a: int) -> None:
-    """Count the visit, and apply Eq. 3 to its state."""
-    p.visits[s] += 1
-    e = table.e
-    e[0, s], e[1, s] = e[0, s] * p.decay + TAKEN[0, a], e[1, s] * p.decay + TAKEN[1, a]
-
-
-@inlined()
-def _depress(p: Learner, table: Table, x: int, active: bool) -> float:
-    """Eq. 6 for one state. Returns the d that Eq. 7 uses."""
-    before = table.d[x]
-    table.d[x] = synapse_step(before, active, p.rho, p.mu)
-    return before if p.learn_first else table.d[x]
-
-
-@inlined()
-def _look_on(p: Learner, table: Table, t: int, x: int, active: bool, delta: float) -> None:
-    """Step t for a state that is up to date, but is not the one being left."""
-    factor = _depress(p, table, x, active)
-    fade(table, x, p.decay)
-    update(table, x, (1.0 if p.global_d else factor) * delta)
-    table.known[x] = t + 1
-
-
-@inlined()
-def _variant(p: Learner, table: Table, t: int, step: Any, delta: float) -> tuple[float, float]:
-    """The other traces and rules. Returns this state's factor, and δ times any common one."""
-    s, a, s_next, a_next, discount = step
-    q, e, other = table.q, table.e, p.partner[s] if p.shuffled else s
-    factor = _depress(p, table, s, other == s)
-    if p.replacing:
-        e[a, s] = 1.0
-    elif p.true_online:
-        e[a, s] -= table.alpha * (e[a, s] - 1)
-        drift, p.memory[Q_OLD] = q[a, s] - p.memory[Q_OLD], q[a_next, s_next]
-        q[a, s] -= table.alpha * drift
+def _trace(agent: LazyAgent, step: Any, delta: float) -> float:
+    """Eq. 3 or one of its rivals, for the state being left. Returns δ, as the rival amends it."""
+    s, a, _, s_next, a_next, _ = step
+    table, memory = agent.table, agent.memory[0]
+    q, e = table.q, table.e
+    for other in range(len(table.actions)):
+        e[s, index(other)] = e[s, index(other)] * agent.decay + (index(other) == a)
+    if agent.traces == REPLACING:
+        e[s, a] = 1.0
+    elif agent.traces == TRUE_ONLINE:
+        e[s, a] -= table.alpha * (e[s, a] - 1)
+        drift, memory.q_old = q[s, a] - memory.q_old, q[s_next, a_next]
+        q[s, a] -= table.alpha * drift
         delta += drift
-    if p.global_d:
-        return 1.0, delta * factor
-    if p.count_based:
-        factor = table.d[s] = 1 / math.sqrt(p.visits[s])
-    elif p.bound:
-        ahead = discount * e[a_next, s_next] * (1.0 if s_next == s else p.decay)
-        gain = table.alpha * (e[a, s] - ahead)
-        if p.memory[LEVEL] * gain > 1:
-            p.memory[LEVEL] = 1 / gain
-        delta *= p.memory[LEVEL]
-    elif other != s:
-        catch_up(table, other, t)
-        _look_on(p, table, t, other, True, delta)
-    return factor, delta
+    return delta
 
 
 @inlined()
-def learn(p: Learner, table: Table, t: int, step: Any, delta: float) -> None:
-    """Eqs. 6 and 7 for the state being left, and the whole step for the one being entered."""
-    s, _, s_next, _, _ = step
-    if p.variant:
-        factor, delta = _variant(p, table, t, step, delta)
-    else:
-        factor = _depress(p, table, s, True)
-    update(table, s, factor * delta)
-    table.known[s] = t + 1
+def _set_d(agent: LazyAgent, x: int, d: float) -> float:
+    """Give a state its new d, and return the d that Eq. 7 uses."""
+    state = agent.table.states[x]
+    before, state.d = state.d, d
+    return before if agent.learn_first else d
+
+
+@inlined()
+def _depress(agent: LazyAgent, x: int, visited: bool) -> float:
+    """Eq. 6 for one state."""
+    d = agent.table.states[x].d
+    return _set_d(agent, x, synapse_step(d, visited, agent.rho, agent.recovery))
+
+
+@inlined()
+def _step_bystander(agent: LazyAgent, t: int, x: int, depressed: bool, delta: float) -> None:
+    """Step t for a state that is up to date, but is not the one being left."""
+    factor = _depress(agent, x, depressed)
+    fade(agent.table, x, agent.decay)
+    update(agent.table, x, delta if agent.rule == GLOBAL else factor * delta)
+    agent.table.states[x].known = t + 1
+
+
+@inlined()
+def _shuffled(agent: LazyAgent, t: int, s: int, delta: float) -> float:
+    partner = agent.partner[s]
+    if partner != s:
+        catch_up(agent.table, partner, t)
+        _step_bystander(agent, t, partner, True, delta)
+    return _depress(agent, s, partner == s)
+
+
+@inlined()
+def _bound(agent: LazyAgent, step: Any) -> float:
+    s, a, _, s_next, a_next, discount = step
+    e, memory = agent.table.e, agent.memory[0]
+    fading = 1.0 if s_next == s else agent.decay  # which the state ahead has yet to do
+    gain = agent.table.alpha * (e[s, a] - discount * e[s_next, a_next] * fading)
+    if memory.level * gain > 1:
+        memory.level = 1 / gain
+    return memory.level
+
+
+@intrinsic
+def _call(_: Any, address: Any, arguments: Any) -> Any:
+    """Call the machine code of a `FastRule`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        parts = [builder.extract_value(values[1], i) for i in range(len(SIGNATURE.args))]
+        kind = ir.FunctionType(ir.DoubleType(), [part.type for part in parts])
+        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), parts)
+
+    return types.float64(types.int64, types.Tuple(SIGNATURE.args)), emit
+
+
+@inlined()
+def _users(agent: LazyAgent, step: Any) -> float:
+    s, a, reward, s_next, _, _ = step
+    state, trace = agent.table.states[s], agent.table.e[s, a]
+    visit = np.int64(s), np.int64(a), reward, np.int64(s_next), state.visits, trace
+    d = _call(agent.address, (state.d,) + visit + (agent.rho, agent.mu))  # type: ignore  # noqa: RUF005
+    if not math.isfinite(d):
+        raise InputError(BAD_FACTOR)
+    return _set_d(agent, s, d)
+
+
+@inlined()
+def _factors(agent: LazyAgent, t: int, step: Any, delta: float) -> tuple[float, float]:
+    """What the rule multiplies α by: in the state being left, and then in all states alike."""
+    s = step[0]
+    if agent.rule == DEPRESSION:
+        return _depress(agent, s, True), 1.0
+    if agent.rule == GLOBAL:
+        return 1.0, _depress(agent, s, True)
+    if agent.rule == SHUFFLED:
+        return _shuffled(agent, t, s, delta), 1.0
+    if agent.rule == BOUND:
+        return 1.0, _bound(agent, step)
+    if agent.rule == COUNT:
+        state = agent.table.states[s]
+        state.d = 1 / math.sqrt(state.visits)
+        return state.d, 1.0
+    return _users(agent, step), 1.0
+
+
+@inlined()
+def learn(agent: LazyAgent, t: int, step: Any, q_next: float) -> int:
+    """Learn from a step whose two states are up to date. Returns the next t, or DIVERGED."""
+    s, a, reward, s_next, _, discount = step
+    table, memory = agent.table, agent.memory[0]
+    if not table.states[s].visits:
+        memory.coverage += 1
+    table.states[s].visits += 1
+    if not abs(reward) <= memory.largest_reward:
+        if not math.isfinite(reward):
+            raise InputError(BAD_REWARD)
+        memory.largest_reward = abs(reward)
+    delta = td_error(reward, table.q[s, a], q_next, discount)
+    if not abs(delta) <= DIVERGENCE * memory.largest_reward:
+        return DIVERGED
+
+    delta = _trace(agent, step, delta)
+    own, common = _factors(agent, t, step, delta)
+    delta *= common
+    update(table, s, own * delta)
+    table.states[s].known = t + 1
     record(table, t, delta)
-    if s_next != s and table.known[s_next] == t:
-        _look_on(p, table, t, s_next, False, delta)
+    if s_next != s and table.states[s_next].known == t:
+        _step_bystander(agent, t, s_next, False, delta)
+    if t + 1 < STRETCH:
+        return t + 1
+    end_stretch(table, STRETCH, True)
+    catch_up(table, s_next, 0)
+    return 0
+
+
+@inlined()
+def end_trial(agent: LazyAgent, t: int) -> None:
+    """Settle the table, and clear what does not outlive a trial."""
+    end_stretch(agent.table, t, False)
+    agent.memory[0].q_old = 0.0
+    if agent.resets_d:
+        clock = agent.table.clock[0]
+        clock.rested = clock.elapsed

@@ -1,104 +1,182 @@
-"""The lazy agent on the pendulum, compiled. It does what the plain agent does, draw for draw."""
+"""The lazy agent's trials, on a compiled task or on one that is stepped in Python."""
 
-import math
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
+from numba.extending import overload
 
-from stdrl_lib._support.compiled import compiled, inlined
-from stdrl_lib.td._kernel.learning import Q_OLD, TOO_LARGE, Learner, choose, learn, learner, visit
-from stdrl_lib.td._kernel.table import Table, catch_up, empty, end_stretch, index
-from stdrl_lib.td.agent import DIVERGENCE
-from stdrl_lib.td.equations import td_error
-from stdrl_lib.td.grid import axis, cell
-from stdrl_lib.td.pendulum import LIMIT, SUCCESSES, Physics, physics, reward, start_angle, swing
-from stdrl_lib.td.settings import Settings
+from stdrl_lib._support import stopping
+from stdrl_lib._support.compiled import ONE_AT_A_TIME, compiled, inlined, users_code
+from stdrl_lib.td._kernel.learning import DIVERGED, LazyAgent, choose, end_trial, lazy_agent, learn
+from stdrl_lib.td._kernel.table import catch_up, index
+from stdrl_lib.td.compiled_task import CompiledTask
+from stdrl_lib.td.grid import Grid, flatten, locate
+from stdrl_lib.td.settings import Learning
+
+TRIAL = np.dtype(
+    [("total", "f8"), ("rewarded", "i4"), ("steps", "i4"), ("coverage", "i4")], align=True
+)
+POSITION = np.dtype([("state", "u8"), ("action", "u8"), ("t", "i8")])
+
+
+class Goal(NamedTuple):
+    """A run goes on past its recorded trials until it has enough successes, or reaches the cap."""
+
+    cap: int = 0
+    successes: int = 0
+    rewarded: int = 0  # a success has more rewarded steps than this
 
 
 class Run(NamedTuple):
-    """What one run did. The first three have an entry for each recorded trial."""
+    """What one run did."""
 
-    upright: np.ndarray  # steps spent upright
-    steps: np.ndarray
-    coverage: np.ndarray  # cells visited so far in the run
-    n_success: int  # the trial of the tenth success, or 0 if there was none
+    trials: np.ndarray  # a TRIAL for each: its return, rewarded steps, steps, and states so far
+    reached: int  # the trial in which the goal was reached, or 0
     diverged: int  # the trial in which the run diverged and stopped, or 0
-    q: np.ndarray
-    d: np.ndarray
+    agent: LazyAgent
 
 
 @inlined()
-def _locate(grid: Any, theta: float, omega: float) -> int:
-    scale, offset, cells = grid
-    return index(cell(theta, scale, offset, cells) * cells + cell(omega, scale, offset, cells))
+def _first_action(agent: LazyAgent, s: int, draw: float) -> int:
+    catch_up(agent.table, s, 0)
+    return choose(agent, s, draw)[0]
 
 
 @inlined()
-def _trial(p: Learner, table: Table, body: Physics, grid: Any, rng: Any) -> tuple[int, int, bool]:
-    """Play one trial. Returns the steps upright, all the steps, and whether it diverged."""
-    theta, omega = start_angle(body, rng), 0.0
-    s, sine = _locate(grid, theta, omega), math.sin(theta)
-    a, _ = choose(p, table, s, rng.random())
-    upright, steps, over = 0, 0, False
-    while not over:
-        catch_up(table, s, 0)
-        for t in range(table.stretch):
-            theta, omega = swing(body, theta, omega, sine, p.torques[a])
-            s_next, r = _locate(grid, theta, omega), reward(body, theta)
-            upright, steps = upright + (r > 0), steps + 1
-            visit(p, table, s, a)
-            # The next step's sine is slow. From here, the processor overlaps it with learning.
-            draw, sine = rng.random(), math.sin(theta)
-            if s_next != s:
-                catch_up(table, s_next, t)
-            a_next, q_next = choose(p, table, s_next, draw)
+def _advance(
+    agent: LazyAgent, t: int, s: int, a: int, outcome: Any, draw: float
+) -> tuple[int, int]:
+    """Choose the next action, and learn. Returns it and the next t, which may be DIVERGED."""
+    s_next, reward, terminated, truncated = outcome
+    if s_next != s:
+        catch_up(agent.table, s_next, t)
+    a_next, q_next = choose(agent, s_next, draw)
+    discount = 0.0 if terminated or (truncated and agent.terminal_limit) else agent.gamma
+    t_next = learn(agent, t, (s, a, reward, s_next, a_next, discount), q_next)
+    if t_next == DIVERGED or terminated or truncated:
+        end_trial(agent, t if t_next == DIVERGED else t_next)
+    return a_next, t_next
 
-            discount, over = p.gamma, r < 0 or steps == body.max_steps
-            if over:
-                discount = 0.0 if r < 0 or p.terminal_limit else p.gamma
-                p.memory[TOO_LARGE] = max(p.memory[TOO_LARGE], -r * DIVERGENCE)
-            delta = td_error(r, table.q[a, s], q_next, discount)
-            if not abs(delta) <= p.memory[TOO_LARGE]:
-                end_stretch(table, t)
-                return upright, steps, True
-            learn(p, table, t, (s, a, s_next, a_next, discount), delta)
-            s, a = s_next, a_next
-            if over:
+
+def _entries(state: Any) -> Any:
+    """In compiled code: a state as a sequence, even if it is one number."""
+    return np.ravel(state)
+
+
+@overload(_entries)
+def _compile_entries(state: Any) -> Any:  # Numba wants the same signature on both functions
+    def one(state: Any) -> Any:
+        return (state,)
+
+    def several(state: Any) -> Any:
+        return state
+
+    return one if isinstance(state, numba.types.Number) else several
+
+
+@lru_cache(maxsize=32)
+def _loop_for(reset: Callable[..., Any], step: Callable[..., Any]) -> Any:
+    """The whole run as one compiled function, with a task's own two functions inside it."""
+
+    @compiled(step, reset)
+    def loop(agent: LazyAgent, task: Any, rngs: Any, log: np.ndarray, goal: Goal, stop: Any) -> Any:
+        (constants, axes, limit), (task_rng, rng) = task, rngs
+        successes = reached = 0
+        for trial in range(max(len(log), goal.cap)):
+            state = reset(task_rng, *constants)
+            s = index(locate(axes, _entries(state)))
+            a = _first_action(agent, s, rng.random())
+            total, rewarded, steps, t, over = 0.0, 0, 0, 0, False
+            while not over:
+                state, reward, terminated = step(state, np.int64(a), task_rng, *constants)
+                total, rewarded, steps = total + reward, rewarded + (reward > 0), steps + 1
+                s_next = index(locate(axes, _entries(state)))
+                outcome = s_next, np.float64(reward), bool(terminated), steps == limit
+                a, t = _advance(agent, t, s, a, outcome, rng.random())
+                s, over = (
+                    s_next,
+                    terminated or steps == limit or t == DIVERGED or (t == 0 and stop[0]),
+                )
+            if trial < len(log):
+                entry = log[trial]
+                entry.total, entry.rewarded, entry.steps = total, rewarded, steps
+                entry.coverage = agent.memory[0].coverage
+            if t == DIVERGED or stop[0]:
+                return reached, trial + 1
+            successes += rewarded > goal.rewarded
+            if successes == goal.successes and not reached:
+                reached = trial + 1
+            if reached and trial + 1 >= len(log):
                 break
-        end_stretch(table, t + 1)
-    return upright, steps, False
+        return reached, 0
+
+    return loop
 
 
-@compiled()
-def _run(p: Learner, body: Physics, grid: Any, rng: Any, log: Any, cap: int) -> Any:
-    first = 0.0 if p.global_d else 1.0 if p.learn_first else 1 - p.mu
-    table = empty(len(p.visits), p.alpha, p.decay, 1 - p.mu, first)
-    successes = n_success = 0
-    for trial in range(cap):
-        upright, steps, diverged = _trial(p, table, body, grid, rng)
-        table.e.fill(0)
-        p.memory[Q_OLD] = 0
-        if p.reset:
-            table.d.fill(1)
-        if trial < log.shape[1]:
-            log[0, trial], log[1, trial] = upright, steps
-            seen = 0
-            for x in range(index(len(p.visits))):
-                seen += p.visits[x] > 0
-            log[2, trial] = seen
-        if diverged:
-            return n_success, trial + 1, table.q, table.d
-        successes += upright > body.success_steps
-        if successes == SUCCESSES and not n_success:
-            n_success = trial + 1
-        if n_success and trial + 1 >= log.shape[1]:
-            break
-    return n_success, 0, table.q, table.d
+def run_compiled(
+    task: CompiledTask,
+    grid: Grid,
+    limit: int,
+    learning: Learning,
+    rng: np.random.Generator,
+    trials: int,
+    goal: Goal = Goal(),  # noqa: B008
+) -> Run:
+    """A run on the compiled form of a grid's task, with trials of at most `limit` steps."""
+    # Given a tuple, Numba compiles for just that many actions, which pays when there are two.
+    actions = (0, 1) if grid.actions == 2 else np.zeros(grid.actions)
+    agent, log = lazy_agent(grid.states, actions, learning, rng), np.zeros(trials, TRIAL)
+    with ONE_AT_A_TIME:
+        loop = _loop_for(*task.functions)
+    with users_code("env"):
+        about, rngs = (task.constants, grid.axes, limit), (grid.np_random, rng)
+        reached, diverged = loop(agent, about, rngs, log, goal, stopping.flag())
+    stopping.check()
+    return Run(log, reached, diverged, agent)
 
 
-def run(settings: Settings, rng: np.random.Generator, trials: int, cap: int = 0) -> Run:
-    """Record `trials` trials, then go on until the tenth success or trial `cap`."""
-    p, body = learner(settings, rng), physics(settings)
-    grid, log = axis(-LIMIT, LIMIT, settings.cells), np.zeros((3, trials), np.int32)
-    n_success, diverged, q, d = _run(p, body, grid, rng, log, max(trials, cap))
-    return Run(log[0], log[1], np.maximum.accumulate(log[2]), n_success, diverged, q.T, d)
+@compiled(nogil=False, _nrt=False)
+def _python_step(
+    held: Any, reward: float, terminated: bool, truncated: bool, draw: float, first: bool
+) -> Any:
+    """Take in what a task in Python has just shown, and return the next action, or DIVERGED."""
+    agent, axes, observation, positions = held
+    s_next, at = index(locate(axes, observation)), positions[0]
+    if first:
+        at.action, at.t = _first_action(agent, s_next, draw), 0
+    else:
+        outcome = s_next, reward, terminated, truncated
+        at.action, at.t = _advance(agent, at.t, at.state, at.action, outcome, draw)
+    at.state = s_next
+    return DIVERGED if at.t == DIVERGED else np.int64(at.action)
+
+
+def run_in_python(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -> Run:
+    """A run on any task, with one compiled call a step. It logs only returns and steps."""
+    agent = lazy_agent(grid.states, np.zeros(grid.actions), learning, rng)
+    env, space, log = grid.env, grid.env.observation_space, np.zeros(trials, TRIAL)
+    seen, nested = np.zeros(space.shape or len(grid.axes)), space.shape is None
+    held = agent, np.array(grid.axes), seen.reshape(-1), np.zeros(1, POSITION)
+    # Numba's usual call would work out the types of `held` each time, which takes microseconds.
+    respond = _python_step.exactly(held, 0.0, False, False, 0.0, True)
+    totals, lengths, draw, stop = log["total"], log["steps"], rng.random, stopping.flag()
+    for trial in range(trials):
+        observation, _ = env.reset()
+        seen[...] = flatten(space, observation) if nested else observation
+        action = respond(held, 0.0, False, False, draw(), True)
+        total, steps, over = 0.0, 0, False
+        while not over:
+            observation, reward, terminated, truncated, _ = env.step(action + grid.first_action)
+            seen[...] = flatten(space, observation) if nested else observation
+            reward = float(reward)
+            action = respond(held, reward, bool(terminated), bool(truncated), draw(), False)
+            total, steps = total + reward, steps + 1
+            over = terminated or truncated or action == DIVERGED or stop[0]
+        totals[trial], lengths[trial] = total, steps
+        if action == DIVERGED or stop[0]:
+            stopping.check()
+            return Run(log, 0, trial + 1, agent)
+    return Run(log, 0, 0, agent)

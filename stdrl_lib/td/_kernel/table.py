@@ -5,11 +5,16 @@ updates that it misses in k steps therefore add up to
 
     ΔQ(s, a) = α · e(s, a) · [d · Σ (cm)^j·δ_j + Σ c^j·(1 − m^j)·δ_j],    j = 1..k,
 
-with e and d as it left them. No trace is dropped, however small. Time is cut into stretches, and
-at the end of each the whole table is brought up to date. So the two sums are short, and all the
-states that a stretch has not yet met share one pair of them. Here t counts a stretch's steps.
+with e and d as it left them. The two sums are called `kept` and `regained` here. No trace is
+dropped, however small. A state is *active* while it has a trace. The others miss only the recovery
+of d, which is made up when they are next entered, so they cost nothing.
+
+Time is cut into stretches, and at the end of each the active states are brought up to date. So the
+sums are short, and all the states that a stretch has not yet met share one pair of them. Throughout
+the kernel, t counts the steps of the present stretch.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numba
@@ -18,128 +23,171 @@ import numpy as np
 from stdrl_lib._support.compiled import inlined
 
 index: Any = numba.uintp  # an unsigned index spares Numba the test for negative ones
-STRETCH = 256  # steps; longer for a large table, whose sweep costs more
+STRETCH = 256  # steps
 BLOCK = 16  # the sums are taken this many terms at a time
+FADING, RECOVERED, KEPT, REGAINED = range(4)  # the rows of `Table.weights`
+
+STATE = np.dtype(
+    [
+        ("d", "f8"),
+        ("known", "i8"),  # how many steps of the stretch it has taken in, or −1 if it is inactive
+        ("idle_since", "i8"),  # the step of the run at which it became inactive
+        ("visits", "i8"),
+    ]
+)
+CLOCK = np.dtype(
+    [
+        ("elapsed", "i8"),  # the steps of the run before this stretch
+        ("rested", "i8"),  # a state that has been idle since this step has d = 1
+        ("active", "i8"),  # how many states are active
+    ]
+)
 
 
 class Table(NamedTuple):
     """The learner's numbers, and what is needed to bring them up to date."""
 
-    q: np.ndarray  # [action, state], as is e
+    q: np.ndarray  # [state, action], as is e
     e: np.ndarray
-    d: np.ndarray
-    known: np.ndarray  # how many steps each state has taken in
-    met: np.ndarray  # how many states this stretch has met, and then those states
-    errors: np.ndarray  # each δ, times any factor common to all states, and then zeros
+    states: np.ndarray  # a STATE for each
+    active: np.ndarray  # the active states come first
+    clock: np.ndarray  # one CLOCK
+    errors: np.ndarray  # each δ of the stretch, times any factor common to all states, then zeros
     sums: np.ndarray  # the two sums from each step on; only the first pair is kept current
-    fading: np.ndarray  # c^k, from k = 0
-    recovered: np.ndarray  # 1 − m^k, from k = 0
-    kept: np.ndarray  # the weights of the first sum
-    regained: np.ndarray  # and of the second
-    stretch: int
+    weights: np.ndarray  # c^k and 1 − m^k from k = 0, then the two sums' weights from j = 1
+    actions: Any  # only its length counts; that of a tuple is known when compiling
     alpha: float
     m: float
+    log_m: float
 
 
-@numba.njit  # Numba's arrays, unlike NumPy's, are aligned for vector instructions
-def empty(states: int, alpha: float, c: float, m: float, first: float) -> Table:
+def empty(states: int, actions: Any, alpha: float, c: float, m: float, first: float) -> Table:
     """The table before any learning. `first` stands for m^j at j = 1, or is 0 to leave d out."""
-    stretch = min(max(STRETCH, states // 4), 20_000)
-    size = stretch + BLOCK
-    fading, recovered, kept, regained = np.ones(size), np.ones(size), np.ones(size), np.ones(size)
-    for k in range(size):
-        fading[k], recovered[k] = c**k, 1 - m**k
-        kept[k], regained[k] = c ** (k + 1) * first * m**k, c ** (k + 1) * (1 - first * m**k)
+    k = np.arange(STRETCH + BLOCK)
+    records = np.zeros(states, STATE)
+    records["d"], records["known"] = 1, -1
+    weights = c**k, 1 - m**k, c ** (k + 1) * first * m**k, c ** (k + 1) * (1 - first * m**k)
     return Table(
-        q=np.zeros((2, states)),
-        e=np.zeros((2, states)),
-        d=np.ones(states),
-        known=np.zeros(states, np.int64),
-        met=np.zeros(2 * stretch + 2, np.uintp),
-        errors=np.zeros(size),
-        sums=np.zeros((stretch + 1, 2)),
-        fading=fading,
-        recovered=recovered,
-        kept=kept,
-        regained=regained,
-        stretch=stretch,
+        q=np.zeros((states, len(actions))),
+        e=np.zeros((states, len(actions))),
+        states=records,
+        active=np.zeros(states, np.uintp),
+        clock=np.zeros(1, CLOCK),
+        errors=np.zeros(len(k)),
+        sums=np.zeros((STRETCH + 1, 2)),
+        weights=np.array(weights),
+        actions=actions,
         alpha=alpha,
         m=m,
+        log_m=math.log(m) if m else -math.inf,
     )
+
+
+def present_d(table: Table) -> np.ndarray:
+    """Every state's d between two trials."""
+    d, since, clock = table.states["d"], table.states["idle_since"], table.clock[0]
+    recovered = d + (1 - d) * (1 - table.m ** (clock["elapsed"] - since))
+    return np.where(since <= clock["rested"], 1.0, recovered)
 
 
 @inlined()  # no fused operations: an update that cancels a value must leave a tie, not 1e-17
 def update(table: Table, x: int, error: float) -> None:
     """Eq. 7 for one state, where `error` is d·δ."""
-    table.q[0, x] += table.e[0, x] * (table.alpha * error)
-    table.q[1, x] += table.e[1, x] * (table.alpha * error)
+    for a in range(len(table.actions)):
+        table.q[x, index(a)] += table.e[x, index(a)] * (table.alpha * error)
 
 
 @inlined()
 def fade(table: Table, x: int, share: float) -> None:
     """Multiply one state's traces."""
-    table.e[0, x], table.e[1, x] = table.e[0, x] * share, table.e[1, x] * share
+    for a in range(len(table.actions)):
+        table.e[x, index(a)] *= share
 
 
 @inlined(fastmath={"contract"})
 def record(table: Table, t: int, delta: float) -> None:
     """Keep step t's error for the states that miss it."""
     table.errors[index(t)] = delta
-    table.sums[0, 0] += table.kept[index(t)] * delta
-    table.sums[0, 1] += table.regained[index(t)] * delta
+    table.sums[0, 0] += table.weights[KEPT, index(t)] * delta
+    table.sums[0, 1] += table.weights[REGAINED, index(t)] * delta
 
 
 @inlined(fastmath={"contract"})
-def _skip(table: Table, x: int, fading: float, recovered: float, one: float, two: float) -> None:
-    """Give one state all the steps that it missed, whose two sums are `one` and `two`."""
-    d = table.d[x]
-    update(table, x, d * one + two)
-    fade(table, x, fading)
-    table.d[x] = d + (1 - d) * recovered
+def _skip(table: Table, x: int, missed: int, kept: float, regained: float) -> None:
+    """Give one state all the steps that it missed, from their two sums."""
+    state = table.states[x]
+    d = state.d
+    update(table, x, d * kept + regained)
+    fade(table, x, table.weights[FADING, index(missed)])
+    state.d = d + (1 - d) * table.weights[RECOVERED, index(missed)]
 
 
 @inlined(fastmath={"reassoc", "contract"})  # lets the sums use vector instructions
-def _sums(table: Table, first: int, k: int) -> tuple[float, float]:
-    one = two = 0.0
-    for j in range((k + BLOCK - 1) // BLOCK * BLOCK):
-        one += table.kept[index(j)] * table.errors[index(first + j)]
-        two += table.regained[index(j)] * table.errors[index(first + j)]
-    return one, two
+def _sums(table: Table, first: int, steps: int) -> tuple[float, float]:
+    kept = regained = 0.0
+    for j in range((steps + BLOCK - 1) // BLOCK * BLOCK):
+        kept += table.weights[KEPT, index(j)] * table.errors[index(first + j)]
+        regained += table.weights[REGAINED, index(j)] * table.errors[index(first + j)]
+    return kept, regained
+
+
+@inlined()
+def _activate(table: Table, x: int, t: int) -> None:
+    state, clock = table.states[x], table.clock[0]
+    idle = clock.elapsed + t - state.idle_since
+    if state.idle_since <= clock.rested:
+        state.d = 1.0
+    elif idle:
+        state.d += (1 - state.d) * (1 - math.exp(idle * table.log_m))
+    table.active[index(clock.active)] = x
+    clock.active += 1
 
 
 @inlined()
 def catch_up(table: Table, x: int, t: int) -> None:
     """Bring one state up to the start of step t. A state must be caught up before it is used."""
-    first = table.known[x]
-    if first:
-        one, two = _sums(table, first, t - first)
+    known = table.states[x].known
+    if known > 0:
+        kept, regained = _sums(table, known, t - known)
+        _skip(table, x, t - known, kept, regained)
+    elif known == 0:
+        _skip(table, x, t, table.sums[0, 0], table.sums[0, 1])
     else:
-        one, two = table.sums[0, 0], table.sums[0, 1]
-        table.met[0] += index(1)
-        table.met[table.met[0]] = x
-    _skip(table, x, table.fading[index(t - first)], table.recovered[index(t - first)], one, two)
-    table.known[x] = t
+        _activate(table, x, t)
+    table.states[x].known = t
 
 
 @inlined(fastmath={"contract"})
-def end_stretch(table: Table, t: int) -> None:
-    """Bring every state up to date after t steps, and start counting again."""
-    c, m, sums = table.fading[1], table.m, table.sums
-    kept, regained = table.kept[0], table.regained[0]
-    one = two = sums[t, 0] = sums[t, 1] = 0.0
-    for j in range(t - 1, -1, -1):  # one backward pass gives the sums from every step on
+def _sum_backwards(table: Table, t: int) -> None:
+    """Fill in the two sums from every step on, in one pass, and clear the errors."""
+    c, m, sums = table.weights[FADING, 1], table.m, table.sums
+    first_kept, first_regained = table.weights[KEPT, 0], table.weights[REGAINED, 0]
+    kept = regained = sums[t, 0] = sums[t, 1] = 0.0
+    for j in range(t - 1, -1, -1):
         error, table.errors[index(j)] = table.errors[index(j)], 0.0
-        two = c * two + (c * (1 - m) * one + regained * error)
-        one = c * m * one + kept * error
-        sums[index(j), 0], sums[index(j), 1] = one, two
-    for i in range(table.met[0]):
-        x = table.met[i + index(1)]
-        first, k = index(table.known[x]), index(t - table.known[x])
-        _skip(table, x, table.fading[k], table.recovered[k], sums[first, 0], sums[first, 1])
-        table.known[x] = t
-    fading, recovered = table.fading[t], table.recovered[t]
-    for x in range(index(len(table.d))):  # a state that was met has now missed nothing
-        missed = (1.0, 0.0, 0.0, 0.0) if table.known[x] else (fading, recovered, one, two)
-        _skip(table, x, missed[0], missed[1], missed[2], missed[3])
-    table.known.fill(0)
-    table.met[0] = sums[0, 0] = sums[0, 1] = 0
+        regained = c * regained + (c * (1 - m) * kept + first_regained * error)
+        kept = c * m * kept + first_kept * error
+        sums[index(j), 0], sums[index(j), 1] = kept, regained
+
+
+@inlined()
+def end_stretch(table: Table, t: int, keep_traces: bool) -> None:
+    """Bring the active states up to date after t steps, and retire those that have no trace."""
+    _sum_backwards(table, t)
+    clock, still_active = table.clock[0], 0
+    clock.elapsed += t
+    for i in range(clock.active):
+        x = table.active[index(i)]
+        state = table.states[x]
+        known = index(state.known)
+        _skip(table, x, t - state.known, table.sums[known, 0], table.sums[known, 1])
+        traced = False
+        for a in range(len(table.actions)):
+            if not keep_traces:
+                table.e[x, index(a)] = 0.0
+            traced |= table.e[x, index(a)] != 0
+        table.active[index(still_active)] = x
+        still_active += traced
+        state.known, state.idle_since = 0 if traced else -1, clock.elapsed
+    clock.active = still_active
+    table.sums[0, 0] = table.sums[0, 1] = 0.0

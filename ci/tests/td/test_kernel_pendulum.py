@@ -6,9 +6,10 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
+from stdrl_lib import FastRule
 from stdrl_lib.book.silences import study as beyond
-from stdrl_lib.td._kernel import loop as kernel
-from stdrl_lib.td._kernel.table import STRETCH
+from stdrl_lib.td._kernel.table import STRETCH, present_d
+from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv
@@ -27,15 +28,19 @@ def assert_same(settings, trials, seed=1):
     played = [list(agent.trial(env)) for _ in range(trials)]
     seen = itertools.accumulate(({step.state for step in trial} for trial in played), set.union)
 
-    fast = kernel.run(settings, np.random.default_rng(seed), trials)
-    assert fast.steps.tolist() == [len(trial) for trial in played]
-    assert fast.upright.tolist() == [sum(step.reward > 0 for step in trial) for trial in played]
-    assert fast.coverage.tolist() == [len(cells) for cells in seen]
+    fast = run_pendulum(settings, np.random.default_rng(seed), trials)
+    assert fast.trials["steps"].tolist() == [len(trial) for trial in played]
+    assert fast.trials["rewarded"].tolist() == [
+        sum(step.reward > 0 for step in trial) for trial in played
+    ]
+    assert np.maximum.accumulate(fast.trials["coverage"]).tolist() == [len(cells) for cells in seen]
     assert bool(fast.diverged) == agent.diverged
     assert agent.q.any()
-    np.testing.assert_allclose(fast.q, agent.q, rtol=1e-6, atol=0)  # the tiniest values too
+    np.testing.assert_allclose(
+        fast.agent.table.q, agent.q, rtol=1e-6, atol=0
+    )  # the tiniest values too
     if settings.between_trials == "keep":
-        np.testing.assert_allclose(fast.d, agent.rule.d, rtol=1e-9)
+        np.testing.assert_allclose(present_d(fast.agent.table), agent.rule.d, rtol=1e-9)
     return fast
 
 
@@ -48,12 +53,17 @@ def test_every_combination_of_readings(switched):
 @pytest.mark.parametrize("reading", OTHER_READINGS)
 def test_each_reading_changes_the_run(reading):
     changed = Settings(**{reading: OTHER_READINGS[reading]})
-    default = kernel.run(Settings(), np.random.default_rng(1), 40)
-    assert not np.allclose(assert_same(changed, 40).q, default.q)
+    default = run_pendulum(Settings(), np.random.default_rng(1), 40)
+    assert not np.allclose(assert_same(changed, 40).agent.table.q, default.agent.table.q)
+
+
+def everything(d, visit):
+    mixed = visit.trace + visit.action + (visit.state % 3) + abs(visit.reward) + 1 / visit.visits
+    return (visit.rho if visit.next_state == visit.state else 0.9) * d + visit.mu / mixed
 
 
 @pytest.mark.parametrize("order", ["depress-first", "learn-first"])
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", [*RULES, FastRule(everything), FastRule(everything, 0.2)], ids=str)
 def test_every_rule(rule, order):
     assert_same(Settings(rule=rule, order=order, alpha=0.3, cells=12), 15)
 
@@ -72,7 +82,7 @@ def test_every_rule(rule, order):
         {"epsilon": 1},
         {"gamma": 1, "lam": 1, "alpha": 0.001},
         {"cells": 7, "dt": 0.05, "mass": 2, "length": 0.5},
-        {"cells": 96},  # a trial is shorter than a stretch
+        {"cells": 96},
         {"dt": 20 / (2 * STRETCH)},  # a trial ends as a stretch does
         {"dt": 20 / (STRETCH + 1)},
     ],
@@ -84,12 +94,12 @@ def test_edges_of_the_parameters(changes):
 @pytest.mark.parametrize("seed", range(8))
 def test_both_diverge_at_the_same_step(seed):
     run = assert_same(Settings(rho=1, alpha=1.5), 40, seed)
-    assert run.diverged and not run.steps[run.diverged :].any()
-    assert np.isfinite(run.q).all()
+    assert run.diverged and not run.trials["steps"][run.diverged :].any()
+    assert np.isfinite(run.agent.table.q).all()
 
 
 def test_n_success_is_the_trial_of_the_tenth_success_wherever_recording_stops():
-    whole = kernel.run(Settings(), np.random.default_rng(2), 600)
-    assert whole.n_success == np.flatnonzero(whole.upright > 500)[9] + 1
-    assert kernel.run(Settings(), np.random.default_rng(2), 0, 600).n_success == whole.n_success
-    assert kernel.run(Settings(), np.random.default_rng(2), 0, whole.n_success - 1).n_success == 0
+    whole = run_pendulum(Settings(), np.random.default_rng(2), 600)
+    assert whole.reached == np.flatnonzero(whole.trials["rewarded"] > 500)[9] + 1
+    assert run_pendulum(Settings(), np.random.default_rng(2), 0, 600).reached == whole.reached
+    assert run_pendulum(Settings(), np.random.default_rng(2), 0, whole.reached - 1).reached == 0

@@ -1,0 +1,86 @@
+"""Imports run one way, and the library stays small enough to read."""
+
+import ast
+import graphlib
+import subprocess
+import sys
+
+from stdrl_lib._support.fingerprint import ROOT, imported_names, source_file
+from stdrl_lib.cli import COMMANDS
+
+FILES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "stdrl_lib").rglob("*.py")
+}
+MAY_USE = {
+    "_support": [],
+    "td": ["_support"],
+    "spiking": ["_support"],
+    "figures": ["_support", "experiments"],  # their statistics and records, never their calls
+    "experiments": ["_support", "td", "spiking", "figures"],
+    "widgets": ["_support", "td", "spiking", "figures", "experiments"],
+    "cli": ["_support", "td", "spiking", "figures", "experiments"],
+    "book": ["_support", "td", "spiking", "figures", "experiments", "widgets"],
+}
+
+
+def imports(module):
+    """The modules that one imports. A package counts only if a name is taken from its own code."""
+    names = imported_names(FILES[module].read_bytes())
+    found = {
+        name if source_file(name) else name.rpartition(".")[0]
+        for name in names
+        if not is_package(name)
+    }
+    if module == "stdrl_lib.cli":
+        found |= {f"stdrl_lib.cli.{name}" for name in COMMANDS}
+    return found
+
+
+def is_package(name):
+    return name in FILES and FILES[name].name == "__init__.py"
+
+
+def test_each_part_uses_only_those_below_it_so_nothing_imports_the_book():
+    for module in set(FILES) - {"stdrl_lib"}:
+        part = module.split(".")[1]
+        for other in imports(module):
+            # The top package offers its names lazily, where a fingerprint could not follow them.
+            assert other != "stdrl_lib", module
+            assert other.split(".")[1] in [part, *MAY_USE[part]], (module, other)
+
+
+def test_there_is_no_circle_and_no_hidden_import():
+    graphlib.TopologicalSorter({module: imports(module) for module in FILES}).prepare()
+    for module, path in FILES.items():
+        tree = ast.parse(path.read_bytes())
+        assert not any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(tree))
+        assert module == "stdrl_lib.cli" or b"import_module" not in path.read_bytes()
+
+
+def test_one_import_reaches_everything_and_loads_little():
+    script = """
+import sys, stdrl_lib
+assert not {"numba", "pandas", "matplotlib"} & set(sys.modules)
+assert stdrl_lib.spiking.network.Network is stdrl_lib.Network
+assert stdrl_lib.experiments.bandit.run_bandit is stdrl_lib.run_bandit
+assert all(getattr(stdrl_lib, name) for name in stdrl_lib.__all__)
+assert "stdrl_lib.book" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_library_is_under_4000_lines_of_code_without_its_kernels():
+    lines = 0
+    for module, path in FILES.items():
+        if not {"book", "_kernel"} & set(module.split(".")):
+            source = path.read_text(encoding="utf-8")
+            texts = [
+                x
+                for x in ast.walk(ast.parse(source))
+                if isinstance(x, ast.Expr) and isinstance(x.value, ast.Constant)
+            ]
+            prose = {line for x in texts for line in range(x.lineno, x.end_lineno + 1)}
+            numbered = enumerate(source.splitlines(), 1)
+            lines += sum(bool(line.strip()) for number, line in numbered if number not in prose)
+    assert lines < 4000

@@ -1,0 +1,29 @@
+from . import experiments as experiments
+from . import figures as figures
+from . import spiking as spiking
+from . import td as td
+from . import widgets as widgets
+from ._support.checks import InputError as InputError
+from .experiments.bandit import record_bandit as record_bandit
+from .experiments.bandit import run_bandit as run_bandit
+from .experiments.choice_file import read_choices as read_choices
+from .experiments.choices import measures as measures
+from .experiments.compare import compare as compare
+from .experiments.pendulum import pendulum as pendulum
+from .experiments.pendulum import sweep as sweep
+from .spiking.actor_critic import Rat as Rat
+from .spiking.maze import Blocks as Blocks
+from .spiking.maze import Mastery as Mastery
+from .spiking.network import Network as Network
+from .spiking.plasticity import Triplet as Triplet
+from .spiking.q_learner import Softmax as Softmax
+from .spiking.simulator import Simulator as Simulator
+from .td.agent import Agent as Agent
+from .td.compiled_task import CompiledTask as CompiledTask
+from .td.compiled_task import table_task as table_task
+from .td.fast_rule import FastRule as FastRule
+from .td.grid import Grid as Grid
+from .td.rules import Rule as Rule
+from .td.settings import Learning as Learning
+
+__version__: str

@@ -1,0 +1,122 @@
+"""Depression and replacing traces on seven tasks, each learner tuned for each task."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from stdrl_lib.book.tuning import WideSearch
+from stdrl_lib.book.your_task.tasks import compiled_copy
+from stdrl_lib.experiments import stats
+from stdrl_lib.experiments._problem import pose
+from stdrl_lib.experiments.compare import compare
+from stdrl_lib.experiments.comparison import Comparison
+
+CONSTANT, DEPRESSION, REPLACING, BOTH = (
+    "constant α",
+    "depression",
+    "replacing",
+    "replacing + depression",
+)
+METHODS = {
+    CONSTANT: "constant",
+    DEPRESSION: "depression",
+    REPLACING: "replacing",
+    BOTH: "replacing+depression",
+}
+CONTRASTS = {
+    "depression, over a constant rate": (DEPRESSION, CONSTANT),
+    "depression, added to replacing traces": (BOTH, REPLACING),
+    "replacing traces, over a constant rate": (REPLACING, CONSTANT),
+}
+
+
+@dataclass(frozen=True)
+class Arena:
+    """A task, with its grid and the length of a run."""
+
+    id: str
+    max_steps: int
+    trials: int
+    cells: Any = None
+    bounds: Any = None
+    copied: bool = False  # whether the book's compiled copy stands in for it
+
+    @property
+    def env(self) -> Any:
+        return compiled_copy(self.id) if self.copied else self.id
+
+
+POLE_BOUNDS = (-2.4, 2.4), (-3, 3), (-0.21, 0.21), (-3, 3)
+TASKS = {
+    "pendulum": Arena("stdrl/Pendulum-v0", max_steps=1000, trials=200, cells=24),
+    "MountainCar": Arena("MountainCar-v0", max_steps=1000, trials=100, cells=10, copied=True),
+    "CartPole": Arena(
+        "CartPole-v1",
+        max_steps=500,
+        trials=200,
+        cells=(1, 1, 8, 8),
+        bounds=POLE_BOUNDS,
+        copied=True,
+    ),
+    "Acrobot": Arena(
+        "Acrobot-v1", max_steps=500, trials=100, cells=(2, 2, 2, 2, 6, 6), copied=True
+    ),
+    "CliffWalking": Arena("CliffWalking-v1", max_steps=200, trials=100),
+    "Taxi": Arena("Taxi-v4", max_steps=200, trials=500),
+    "FrozenLake": Arena("FrozenLake8x8-v1", max_steps=200, trials=1000),
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The comparison on one task, and what random actions do there."""
+
+    found: Comparison
+    random_return: float
+    penalised: float  # the share of steps with a negative reward
+    lingering: float  # the share that end in the state where they began
+
+    def relative(self, method: str, over: str) -> stats.Estimate:
+        """A gain, as a share of what the constant rate gains over random actions."""
+        learned = self.found.returns[CONSTANT].mean() - self.random_return
+        return stats.Estimate(
+            *(x / abs(learned) for x in vars(self.found.gain(method, over)).values())
+        )
+
+
+def at_random(task: Arena, steps: int) -> dict[str, float]:
+    """What a reader can measure on any task, before any learning."""
+    problem, _ = pose(task.env, task.cells, task.bounds, task.max_steps)
+    rewards, stays, trials = [], 0, 0
+    with problem.make() as grid:
+        state, _ = grid.reset(seed=0)
+        for action in np.random.default_rng(0).integers(grid.actions, size=steps).tolist():
+            next_state, reward, terminated, truncated, _ = grid.step(action)
+            rewards.append(reward)
+            stays, state = stays + (next_state == state), next_state
+            if terminated or truncated:
+                (state, _), trials, whole = grid.reset(), trials + 1, len(rewards)
+    return {
+        "random_return": sum(rewards[:whole]) / trials,
+        "penalised": np.less(rewards, 0).mean(),
+        "lingering": stays / steps,
+    }
+
+
+def outcome(task: Arena, plan: WideSearch, random_steps: int = 100_000) -> Outcome:
+    """Tune and compare the four learners on one task."""
+    ranges: dict[str, Any] = dict(plan.ranges)
+    found = compare(
+        task.env,
+        cells=task.cells,
+        bounds=task.bounds,
+        max_steps=task.max_steps,
+        trials=task.trials,
+        methods=METHODS,
+        alphas=ranges.pop("alpha"),
+        tuning_runs=plan.first_runs,
+        runs=plan.report_runs,
+        **ranges,
+    )
+    return Outcome(found, **at_random(task, random_steps))

@@ -1,0 +1,113 @@
+"""Fair tuning: every method gets the same number of runs, over every parameter that it has."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from stdrl_lib.td.settings import Learning
+
+SYMBOLS = {"alpha": "α", "lam": "λ", "rho": "ρ", "mu": "μ"}
+LATER_ROUNDS = (96, 1 / 4), (12, 1)  # how many settings go on, and their share of `final_runs`
+Ranges = Mapping[str, Sequence[float]]  # the values to try, for some of SYMBOLS
+Trial = tuple[Any, Any, range]  # a method's name, one setting of it, and the runs to give it
+Scores = list[tuple[float, int]]  # for each: its mean score, of which more is better, and diverged
+
+
+def applicable(learning: Learning, ranges: Ranges) -> dict[str, Sequence[float]]:
+    """The ranges that matter to a learner. A rate that does not depress has no ρ and no μ."""
+    depresses = not learning.is_constant and learning.rule not in ("count", "bound")
+    return {name: x for name, x in ranges.items() if depresses or name in ("alpha", "lam")}
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The outcome of one method's search."""
+
+    best: Any  # the `Learning`, or the `Settings`, that was picked
+    ranges: Ranges
+    tried: pd.DataFrame  # a row for each setting in each `round`, with `runs`, `score`, `diverged`
+
+    @property
+    def edges(self) -> list[str]:
+        """The parameters whose best value ends its range, though a value beyond it is possible."""
+        found = []
+        for name, values in applicable(self.best, self.ranges).items():
+            best = getattr(self.best, name)
+            at_limit = name != "alpha" and best in (0, 1)
+            if best in (min(values), max(values)) and not at_limit:
+                found.append(name)
+        return found
+
+    def shown(self, name: str) -> str:
+        """One parameter's best value as text, or nothing if it was not tuned."""
+        if name not in applicable(self.best, self.ranges):
+            return ""
+        value = f"{getattr(self.best, name):g}"
+        return f"{value} (edge)" if name in self.edges else value
+
+
+def _grid(learning: Learning, ranges: Ranges) -> list[Learning]:
+    """Every combination, but only one value of μ where ρ = 1 makes it idle."""
+    points: Any = (dict(zip(ranges, x, strict=True)) for x in itertools.product(*ranges.values()))
+    grid = [replace(learning, **point) for point in points]
+    return [x for x in grid if not x.is_constant or x.mu == grid[0].mu]
+
+
+def _round(
+    entrants: dict[Any, list[Learning]],
+    score: Callable[[list[Trial]], Scores],
+    first: int,
+    total: int,
+) -> dict[Any, pd.DataFrame]:
+    """Share `total` runs among each method's settings, and rank those from the best down."""
+    trials = [
+        (name, setting, range(first, first + total // len(settings)))
+        for name, settings in entrants.items()
+        for setting in settings
+    ]
+    rows: dict[Any, list[Any]] = {name: [] for name in entrants}
+    for (name, setting, runs), (mean, diverged) in zip(trials, score(trials), strict=True):
+        rows[name].append(
+            {"setting": setting, "runs": len(runs), "score": mean, "diverged": diverged}
+        )
+    order = {"by": ["diverged", "score"], "ascending": [True, False]}
+    return {name: pd.DataFrame(own).sort_values(**order) for name, own in rows.items()}
+
+
+def tune(
+    methods: Mapping[Any, tuple[Learning, Ranges]],
+    score: Callable[[list[Trial]], Scores],
+    runs: int,
+    final_runs: int,
+) -> dict[Any, Tuned]:
+    """Try every combination of each method's ranges, and pick its best.
+
+    The method with the most combinations gives each of them `runs` runs. One with fewer gives each
+    more, to the same total. The winner of a large search is mostly luck. So if more than α is
+    tuned, the best settings go on to later rounds, each with new runs.
+    """
+    grids = {name: _grid(*method) for name, method in methods.items()}
+    largest = max(map(len, grids.values()))
+    spent = runs * largest
+    rounds = [_round(grids, score, 0, spent)]
+    only_alpha = all(len(ranges) == 1 for _, ranges in methods.values())
+    for kept, share in LATER_ROUNDS:
+        if largest > kept and not only_alpha:
+            best = {name: list(ranked.setting[:kept]) for name, ranked in rounds[-1].items()}
+            total = kept * math.ceil(share * final_runs)
+            rounds.append(_round(best, score, spent, total))
+            spent += total
+    return {
+        name: Tuned(
+            best=rounds[-1][name].setting.iloc[0],
+            ranges=ranges,
+            tried=pd.concat(
+                [x[name].sort_index().assign(round=n) for n, x in enumerate(rounds, 1)]
+            ),
+        )
+        for name, (_, ranges) in methods.items()
+    }

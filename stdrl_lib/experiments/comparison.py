@@ -1,0 +1,184 @@
+"""What a comparison found, as numbers, tables and text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stdrl_lib._support import checks, jobs
+from stdrl_lib._support.files import as_text
+from stdrl_lib.experiments import stats
+from stdrl_lib.experiments._methods import MECHANISM
+from stdrl_lib.experiments._tuning import SYMBOLS, Tuned
+from stdrl_lib.figures.compare import comparison
+from stdrl_lib.figures.style import Plot
+from stdrl_lib.td.settings import Learning
+
+IN_ASCII = str.maketrans({symbol: name for name, symbol in SYMBOLS.items()})
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `compare` found. Printing it gives its table, and says what was tuned and what was not.
+
+    In its tables, a name that a spreadsheet would take for a formula starts with an apostrophe.
+
+    Attributes:
+        returns (dict[str, numpy.ndarray]): Each method's returns, with shape (runs, trials).
+        diverged (dict[str, int]): How many of each method's reported runs diverged.
+
+    Example:
+        >>> from stdrl_lib import compare
+        >>> found = compare("FrozenLake-v1", alphas=[0.1, 0.4], runs=4, trials=50)
+        >>> found.returns["depression"].shape, found.q_table("depression").shape
+        ((4, 50), (16, 4))
+        >>> lead = found.gain("depression", over="replacing traces")
+    """
+
+    returns: dict[str, np.ndarray]
+    diverged: dict[str, int]
+    _tuned: dict[str, Tuned] = field(repr=False)
+    _replays: dict[str, Callable[..., Any]] = field(repr=False)
+    _about_task: str = field(repr=False)
+
+    @property
+    def learning(self) -> dict[str, Learning]:
+        """Each method's parameters, with the tuned ones at their best values."""
+        return {name: tuned.best for name, tuned in self._tuned.items()}
+
+    @property
+    def alpha(self) -> dict[str, float]:
+        """Each method's best α."""
+        return {name: best.alpha for name, best in self.learning.items()}
+
+    @property
+    def edges(self) -> dict[str, list[str]]:
+        """Each method's parameters whose best value was the lowest or the highest one tried."""
+        return {name: tuned.edges for name, tuned in self._tuned.items()}
+
+    @property
+    def _symbols(self) -> dict[str, str]:
+        tuned = {name for search in self._tuned.values() for name in search.ranges}
+        return {name: symbol for name, symbol in SYMBOLS.items() if name in tuned}
+
+    @property
+    def tuning(self) -> pd.DataFrame:
+        """A row for each setting tried.
+
+        The columns are `method`, the tuned parameters, `mean_return`, `diverged`, `runs`, and
+        `round`, which counts from 1.
+        """
+        return pd.DataFrame(
+            {"method": as_text(method)}
+            | {name: getattr(row.setting, name) for name in self._symbols}
+            | {
+                "mean_return": row.score,
+                "diverged": row.diverged,
+                "runs": row.runs,
+                "round": row.round,
+            }
+            for method, tuned in self._tuned.items()
+            for row in tuned.tried.itertuples()
+        )
+
+    def gain(self, method: str = MECHANISM, over: str | None = None) -> stats.Estimate:
+        """One method's mean return less another's.
+
+        Args:
+            method: The name of a method.
+            over: The name of another. By default it is the first, which is the constant rate
+                unless you passed `methods`.
+
+        Returns:
+            The difference, with Welch's 95% interval.
+        """
+        over = next(iter(self.returns)) if over is None else over
+        checks.one_of("method", method, self.returns)
+        checks.one_of("over", over, self.returns)
+        return stats.difference(*(self.returns[name].mean(axis=1) for name in (method, over)))
+
+    def q_table(self, method: str = MECHANISM, run: int = 0) -> np.ndarray:
+        """The values that one reported run learned. The run is played again to get them.
+
+        Args:
+            method: The name of a method.
+            run: Its row in `returns`, from 0.
+
+        Returns:
+            An array with shape (states, actions). States are numbered as by a `Grid` with the same
+            `cells` and `bounds`.
+        """
+        checks.one_of("method", method, self.returns)
+        run = checks.whole("run", run, 0, len(self.returns[method]) - 1)
+        return jobs.interruptibly(self._replays[method], 2 * run)[2]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each method, with its best values, and `Estimate`s of how it did.
+
+        `late return` is over the last fifth of the trials, and `gain` is over the first method.
+        """
+        return pd.DataFrame(
+            {"method": as_text(method)}
+            | {symbol: self._tuned[method].shown(name) for name, symbol in self._symbols.items()}
+            | {
+                "mean return": stats.mean(returns.mean(axis=1)),
+                "late return": stats.mean(stats.late(returns)),
+                "gain": self.gain(method) if row else "",
+                "diverged": f"{self.diverged[method]} of {len(returns)}",
+            }
+            for row, (method, returns) in enumerate(self.returns.items())
+        )
+
+    def frame(self) -> pd.DataFrame:
+        """The reported trials as one table.
+
+        Returns:
+            A row for each trial, with `method`, `alpha`, `run` (from 0), `trial` (from 1) and
+            `return`.
+        """
+        returns = np.array(list(self.returns.values()))
+        method, run, trial = np.indices(returns.shape).reshape(3, -1)
+        names = np.array([as_text(name) for name in self.returns], object)
+        columns = {"method": names[method], "alpha": np.take(list(self.alpha.values()), method)}
+        columns |= {"run": run, "trial": trial + 1, "return": returns.ravel()}
+        return pd.DataFrame(columns, copy=False)
+
+    def plot(self) -> Plot:
+        """Draw the comparison.
+
+        Returns:
+            The tuning curves against α, beside the learning curves.
+        """
+        return comparison(self.returns, self.tuning, self.alpha)
+
+    def _notes(self) -> list[str]:
+        searches = self._tuned.values()
+        ranges = {name: values for tuned in searches for name, values in tuned.ranges.items()}
+        budget = max(tuned.tried.runs.sum() for tuned in searches)
+        tried = "; ".join(f"{name} {' '.join(f'{x:g}' for x in ranges[name])}" for name in ranges)
+        notes = ["Means over runs, with 95% intervals.", self._about_task]
+        notes.append(f"Tuned, on up to {budget:,} other runs for each method: {tried}.")
+        first = next(iter(self.learning.values()))
+        shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in ranges}
+        notes.append(f"Held fixed: {', '.join(f'{name} {x}' for name, x in shared.items())}.")
+        for method, best in self.learning.items():
+            own = [
+                f"{name} {getattr(best, name)}"
+                for name in shared
+                if getattr(best, name) != shared[name]
+            ]
+            notes += [f"  but for {method}: {', '.join(own)}."] if own else []
+        if any(self.edges.values()):
+            notes.append(
+                "A best value marked (edge) ends its range: widen the range, and run again."
+            )
+        return notes
+
+    def __str__(self) -> str:
+        """Greek letters are spelt out, since not every console or file can hold them."""
+        table = self.table.rename(columns=lambda name: name.translate(IN_ASCII))
+        table["method"] = [name.translate(IN_ASCII) for name in self.returns]
+        return "\n".join([table.to_string(index=False), *self._notes()]).translate(IN_ASCII)

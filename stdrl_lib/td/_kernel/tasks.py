@@ -1,0 +1,72 @@
+"""Which tasks the kernel may step by itself. It does so only where it surely has the same task."""
+
+import pickle
+from functools import lru_cache
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
+from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
+
+from stdrl_lib.td._kernel.loop import Goal, Run, run_compiled, run_in_python
+from stdrl_lib.td.compiled_task import CompiledTask, table_task
+from stdrl_lib.td.grid import Grid
+from stdrl_lib.td.pendulum import SUCCESSES, PendulumEnv, compiled_pendulum, physics
+from stdrl_lib.td.settings import Learning, Settings
+
+TABLES = FrozenLakeEnv, CliffWalkingEnv, TaxiEnv
+KNOWN = CompiledTask, PendulumEnv, *TABLES, TimeLimit, OrderEnforcing, PassiveEnvChecker
+
+
+def layers(env: gym.Env) -> list[Any]:
+    """A task's wrappers from the outside in, and then the task itself."""
+    return [env, *layers(env.env)] if isinstance(env, gym.Wrapper) else [env]
+
+
+def time_limits(env: gym.Env) -> list[int]:
+    """The limits on a trial's steps that a task's wrappers set."""
+    return [layer._max_episode_steps for layer in layers(env) if isinstance(layer, TimeLimit)]
+
+
+def _is_known(layer: Any) -> bool:
+    """Whether a wrapper or a task is of a known class exactly, with no method replaced."""
+    methods = layer.reset, layer.step
+    own = all(getattr(method, "__module__", "") == type(layer).__module__ for method in methods)
+    return type(layer) in KNOWN and own and layer.render_mode is None
+
+
+@lru_cache(maxsize=8)
+def _table(pickled: bytes) -> CompiledTask:
+    return table_task(*pickle.loads(pickled))
+
+
+def compiled_form(env: gym.Env) -> CompiledTask | None:
+    """The same task, draw for draw, less its time limit. None if it must be stepped in Python."""
+    task: Any = env.unwrapped
+    if not all(map(_is_known, layers(env))) or getattr(task, "fickle_passenger", False):
+        return None
+    if isinstance(task, TABLES):
+        return _table(pickle.dumps((task.P, task.initial_state_distrib)))
+    return compiled_pendulum(task.physics) if isinstance(task, PendulumEnv) else task
+
+
+def run(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -> Run:
+    """A run on any task, by the fastest way that is sure to be right."""
+    task, limits = compiled_form(grid.env), time_limits(grid)
+    if isinstance(grid.unwrapped, PendulumEnv):
+        limits.append(grid.unwrapped.physics.max_steps)
+    if task is None:
+        return run_in_python(grid, learning, rng, trials)
+    return run_compiled(task, grid, min(limits, default=0), learning, rng, trials)
+
+
+def run_pendulum(settings: Settings, rng: np.random.Generator, trials: int, cap: int = 0) -> Run:
+    """Record `trials` trials, then go on until the tenth success or trial `cap`."""
+    body = physics(settings)
+    task = compiled_pendulum(body)
+    task.np_random = rng
+    goal = Goal(cap, SUCCESSES, body.success_steps)
+    return run_compiled(
+        task, Grid(task, settings.cells), body.max_steps, settings, rng, trials, goal
+    )

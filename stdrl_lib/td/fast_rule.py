@@ -1,0 +1,116 @@
+"""A step-size rule that is one small function, and so can run in the compiled agent."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import joblib
+import numba
+
+from stdrl_lib._support import checks
+from stdrl_lib._support.compiled import ONE_AT_A_TIME, jitted, users_code
+
+
+class Visit(NamedTuple):
+    """What a `FastRule` is told about one step.
+
+    Attributes:
+        state (int): The state being left, numbered from 0.
+        action (int): The action that was taken in it, numbered from 0.
+        reward (float): The reward that followed.
+        next_state (int): The state being entered, which may be the same one.
+        visits (int): How many steps this run has taken in `state`, counting this one.
+        trace (float): The trace e(state, action), after this step has added to it.
+        rho (float): The learner's ρ, from 0 to 1, for the rule to use as it likes.
+        mu (float): The learner's μ, from 0 to 1, likewise.
+
+    Example:
+        >>> from stdrl_lib.td.fast_rule import Visit
+        >>> def depression(d, visit):
+        ...     return visit.rho * d + visit.mu * (1 - d)
+        >>> depression(1.0, Visit(0, 1, 0.0, 0, visits=1, trace=1.0, rho=0.6, mu=0.04))
+        0.6
+    """
+
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    visits: int
+    trace: float
+    rho: float
+    mu: float
+
+
+EXAMPLE_VISIT = Visit(0, 0, 0.0, 0, 1, 1.0, 0.6, 0.04)
+SIGNATURE = numba.float64(numba.float64, *numba.typeof(EXAMPLE_VISIT))
+_MACHINE_CODE: dict[Any, Any] = {}
+
+
+@dataclass(frozen=True)
+class FastRule:
+    """A rule that sets d in the visited state, while d recovers towards 1 in all the others.
+
+    Each state's d starts at 1, and multiplies its learning rate as in Eq. 7. Pass the rule as
+    `rule` to `pendulum`, `sweep` or `Learning`, or among the methods of `compare`.
+
+    Args:
+        function: Takes the visited state's d and a `Visit`, and returns its new d, a finite
+            number. Numba compiles it, so keep to arithmetic, `if`, `math` and NumPy.
+        recovery: The share of 1 − d that every other state regains in a step, from 0 to 1. By
+            default it is the learner's μ.
+        constants: Numbers or arrays that are passed to `function` after the `Visit`.
+
+    Example:
+        >>> from stdrl_lib import FastRule, pendulum
+        >>> def only_when_staying(d, visit):
+        ...     kept = visit.rho if visit.next_state == visit.state else 1.0
+        ...     return kept * d + visit.mu * (1 - d)
+        >>> pendulum(rule=FastRule(only_when_staying), runs=2, trials=10).t_stand.shape
+        (2, 10)
+    """
+
+    function: Callable[..., float]
+    recovery: float | None = None
+    constants: tuple[Any, ...] = ()
+
+    def __post_init__(self) -> None:
+        jitted("function", self.function)
+        checks.instance("constants", self.constants, tuple)
+        if self.recovery is not None:
+            checks.number("recovery", self.recovery, 0, 1)
+
+    def __str__(self) -> str:
+        return f"{self.function.__module__}:{self.function.__name__}"
+
+    def _address(self) -> int:
+        """Where its machine code lies. The kernel can call that without being compiled again."""
+        function = jitted("rule", self.function)
+        key = function, joblib.hash(self.constants)
+        with ONE_AT_A_TIME, users_code("rule"):
+            if key not in _MACHINE_CODE:
+                _MACHINE_CODE[key] = _compile(function, self.constants)
+            return _MACHINE_CODE[key].address
+
+
+def _compile(function: Callable[..., float], constants: tuple[Any, ...]) -> Any:
+    @numba.cfunc(SIGNATURE, error_model="numpy")
+    def call(
+        d: float,
+        s: int,
+        a: int,
+        reward: float,
+        s_next: int,
+        visits: int,
+        trace: float,
+        rho: float,
+        mu: float,
+    ) -> float:
+        arguments = (d, Visit(s, a, reward, s_next, visits, trace, rho, mu), *constants)
+        try:
+            return function(*arguments)
+        except Exception:  # it cannot cross into the kernel, which refuses NaN instead
+            return math.nan
+
+    return call
