@@ -9,12 +9,14 @@ from .experiments.bandit import run_bandit as run_bandit
 from .experiments.choice_file import read_choices as read_choices
 from .experiments.choices import measures as measures
 from .experiments.compare import compare as compare
+from .experiments.fitting import fit_choices as fit_choices
 from .experiments.pendulum import pendulum as pendulum
 from .experiments.pendulum import sweep as sweep
 from .spiking.actor_critic import Rat as Rat
 from .spiking.maze import Blocks as Blocks
 from .spiking.maze import Mastery as Mastery
 from .spiking.network import Network as Network
+from .spiking.plain import PlainSimulator as PlainSimulator
 from .spiking.plasticity import Triplet as Triplet
 from .spiking.q_learner import Softmax as Softmax
 from .spiking.simulator import Simulator as Simulator

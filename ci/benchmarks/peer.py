@@ -8,7 +8,7 @@ import numpy as np
 
 from stdrl_lib.spiking.nef import Ensemble, Function, evaluate
 from stdrl_lib.spiking.network import Input, Network, Plastic
-from stdrl_lib.spiking.plasticity import POSTER
+from stdrl_lib.spiking.plasticity import POSTER, Rule
 
 
 def _one_point(function: Function, x: np.ndarray) -> np.ndarray:
@@ -29,7 +29,7 @@ def _ensemble(e: Ensemble) -> Any:
 
 def _plastic(p: Plastic, parts: dict[Any, Any]) -> Any:
     """PES on a full matrix is the rate rule. Nengo starts it from zero weights."""
-    assert p.rule.name == "rate" and p.rule.kappa is not None
+    assert isinstance(p.rule, Rule) and p.rule.name == "rate" and p.rule.kappa is not None
     return nengo.Connection(
         parts[p.pre],
         parts[p.post],

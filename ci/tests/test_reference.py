@@ -53,6 +53,7 @@ def right_arguments():
     """For each call that has no defaults: arguments that it accepts."""
     net, rng = stdrl_lib.Network(), np.random.default_rng(0)
     cells, ones = net.ensemble(5), np.ones((1, 1))
+    trials = stdrl_lib.run_bandit(stdrl_lib.Softmax(), sessions=1)
     space = gym.spaces.Discrete(1)
     return {
         "compare": {"env": "FrozenLake-v1"},
@@ -67,6 +68,9 @@ def right_arguments():
         },
         "table_task": {"transitions": [[[(1, 0, 0, True)]]], "start": [1]},
         "Simulator": {"network": net},
+        "PlainSimulator": {"network": net},
+        "read_choices": {"path": trials},
+        "fit_choices": {"trials": trials},
         "Ensemble": {"gain": [1], "bias": [1], "encoders": ones, "points": ones},
         "ensemble": {"rng": rng, "n": 5},
         "weights": {"pre": cells, "post": cells},

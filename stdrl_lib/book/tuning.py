@@ -71,23 +71,25 @@ class WideSearch:
 
     ranges: dict[str, tuple[float, ...]]
     first_runs: int  # for each setting of the largest grid
-    final_runs: int  # for each setting in the last round
     report_runs: int
+
+    def slower(self, factor: float) -> "WideSearch":
+        """The same search, with every α divided by `factor`."""
+        alphas = tuple(alpha / factor for alpha in self.ranges["alpha"])
+        return replace(self, ranges=self.ranges | {"alpha": alphas})
 
 
 def wide_search(scale: str = "paper", effort: int = 1) -> WideSearch:
     """`effort` multiplies the runs. Where it can, a range ends at the parameter's own limit."""
     if budget(scale, effort) == budget("smoke"):
-        return WideSearch(
-            {"alpha": (0.1, 0.4), "lam": (0.8,), "rho": (0.6,), "mu": (0.04,)}, 1, 2, 4
-        )
+        return WideSearch({"alpha": (0.1, 0.4), "lam": (0.8,), "rho": (0.6,), "mu": (0.04,)}, 1, 4)
     ranges = {
-        "alpha": alpha_grid(0.0125, 3.2, 1),
-        "lam": (0, 0.5, 0.8, 0.9, 0.95, 0.98, 1),
-        "rho": (0, 0.3, 0.6, 0.9, 1),
-        "mu": (0.001, 0.005, 0.04, 0.2, 1),
+        "alpha": tuple(0.025 * 2**k for k in range(9)),
+        "lam": (0, 0.6, 0.8, 0.9, 0.95, 1),
+        "rho": (0, 0.6, 0.9, 0.97, 1),
+        "mu": (0, 0.001, 0.005, 0.04, 1),
     }
-    return WideSearch(ranges, effort, 32 * effort, 128 * effort)
+    return WideSearch(ranges, effort, 128 * effort)
 
 
 def picks(search: Tuned) -> dict[str, str]:

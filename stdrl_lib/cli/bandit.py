@@ -6,7 +6,7 @@ from stdrl_lib._support import files
 from stdrl_lib.cli.flags import add_run_arguments
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.bandit import run_bandit
-from stdrl_lib.spiking.actor_critic import Rat
+from stdrl_lib.spiking.actor_critic import NUCLEI, Rat
 from stdrl_lib.spiking.maze import Blocks, Chances
 
 
@@ -38,11 +38,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="chosen: the poster's TD error, for the chosen arm (default); both: the other arm "
         "gets the opposite reward, with no discount",
     )
+    add(
+        "--lesion", nargs="+", choices=NUCLEI, default=(), metavar="NUCLEUS", help=", ".join(NUCLEI)
+    )
+    for sign in "positive", "negative":
+        add(
+            f"--{sign}-gain", type=float, default=1.0, help=f"factor on a {sign} delta (default: 1)"
+        )
+    add(
+        "--decay",
+        type=float,
+        default=Rat.decay,
+        help="of the weights, in trials; 0 for none, as in the poster (default: %(default)s)",
+    )
+    add("--readout", choices=["thalamus", "GPi"], default=Rat.readout, help="(default: thalamus)")
     add_run_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    rat = Rat(kappa=args.kappa, feedback=args.feedback)
+    rat = Rat(
+        kappa=args.kappa,
+        feedback=args.feedback,
+        lesion=args.lesion,
+        positive_gain=args.positive_gain,
+        negative_gain=args.negative_gain,
+        decay=args.decay or None,
+        readout=args.readout,
+    )
     blocks = Blocks(tuple(args.blocks), args.block_length)
     files.check_outputs({"out": args.out})
     trials = run_bandit(rat, blocks, args.sessions, args.seed, args.workers)

@@ -1,45 +1,68 @@
-"""`stdrl choices`: summarise a file of two-armed bandit trials."""
+"""`stdrl choices`: summarise a file of two-armed bandit trials, and fit models to it."""
 
 import argparse
 import json
 import math
 from pathlib import Path
+from typing import Any
 
 from stdrl_lib._support import files
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.choice_file import read_choices
+from stdrl_lib.experiments.fitting import Fits, fit_choices
 from stdrl_lib.experiments.rat_data import ito_doya
 from stdrl_lib.figures.choices import comparison
 from stdrl_lib.figures.style import DATA, MECHANISM
 
+ROLES = "session", "trial", "choice", "reward", "chances", "arms"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        type=Path,
-        metavar="FILE.csv",
-        help="up to 50 MB, with the columns session, trial, p_left, p_right, choice (left or "
-        "right) and reward (0 or 1); or with p_arm1 and p_arm2, and choice as 1 or 2",
-    )
-    output = parser.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help="print JSON, and draw no plot")
-    output.add_argument(
-        "--plot",
-        type=Path,
-        metavar="FILE.png",
-        help="a png, pdf or svg file (default: a new FILE-choices.png in the current folder)",
-    )
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE.csv", help="up to 50 MB, with a row for each trial")
+    add("--session", nargs="+", metavar="COL", help="tells recordings apart (default: session)")
+    add("--trial", metavar="COL", help="trial numbers (default: trial, or the order of the rows)")
+    add("--choice", default="choice", metavar="COL", help="any two values (default: choice)")
+    add("--reward", default="reward", metavar="COL", help="positive for a win (default: reward)")
+    add("--chances", nargs=2, metavar="COL", help="of each arm's reward (default: p_left p_right)")
+    add("--arms", nargs=2, metavar=("A", "B"), help="the choices, in the order of the chances")
+    add("--fit", action="store_true", help="fit five small models, and plot their scores")
+    add("--network", action="store_true", help="fit the spiking rat as well, which is slow")
+    output = parser.add_mutually_exclusive_group().add_argument
+    output("--json", action="store_true", help="print JSON, and draw no plot")
+    output("--plot", type=Path, metavar="FILE.png", help="(default: a new FILE-choices.png here)")
+
+
+def _or_null(number: float) -> float | None:
+    return None if math.isnan(number) else number
+
+
+def _as_json(fits: Fits, model: str) -> dict[str, Any]:
+    score = fits.held_out(model)
+    return {
+        "parameters": fits.parameters[model],
+        "at_bound": fits.at_bound[model],
+        "log_likelihood": fits.log_likelihood[model],
+        "held_out": score.value,
+        "held_out_interval": [_or_null(score.low), _or_null(score.high)],
+    }
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.json:
-        trials = read_choices(args.file)
-        shares = {k: None if math.isnan(x) else x for k, x in choices.events(trials).mean().items()}
-        print(json.dumps({"trials": len(trials)} | shares))
-        return
-    plot = files.plot_path(args.plot, f"{args.file.stem}-choices")
+    plot = None if args.json else files.plot_path(args.plot, f"{args.file.stem}-choices")
     files.check_outputs({"plot": plot}, {"the file of choices": args.file})
-    trials = read_choices(args.file)
-    shown = {"this file": choices.summarise(trials), "Ito and Doya's rats": ito_doya("even")}
-    comparison(shown, [MECHANISM, DATA]).save(plot)
-    print(f"{choices.report(trials)}\nThe plot is in {plot}")
+    trials = read_choices(args.file, **{role: getattr(args, role) for role in ROLES})
+    fits = fit_choices(trials, args.network) if args.fit or args.network else None
+    if plot is None:
+        found = {"trials": len(trials), "sessions": trials.session.nunique()} | trials.attrs
+        found |= {name: _or_null(x.value) for name, x in choices.measures(trials).items()}
+        if fits:
+            found["fits"] = {model: _as_json(fits, model) for model in fits.parameters}
+        print(json.dumps(found))
+        return
+    shown = {"this file": choices.summarise(trials), "Ito and Doya's rats": ito_doya()}
+    (fits.plot() if fits else comparison(shown, [MECHANISM, DATA])).save(plot)
+    print(f"{trials.attrs['read']} Missed trials, left out: {trials.attrs['missed']:,}.")
+    print(
+        choices.report(trials), *([f"\n{fits}"] if fits else []), f"The plot is in {plot}", sep="\n"
+    )

@@ -1,7 +1,6 @@
 """Fair tuning: every method gets the same number of runs, over every parameter that it has."""
 
 import itertools
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +10,7 @@ import pandas as pd
 from stdrl_lib.td.settings import Learning
 
 SYMBOLS = {"alpha": "α", "lam": "λ", "rho": "ρ", "mu": "μ"}
-LATER_ROUNDS = (96, 1 / 4), (12, 1)  # how many settings go on, and their share of `final_runs`
+THINNING = 6  # one setting in this many goes on to the next round
 Ranges = Mapping[str, Sequence[float]]  # the values to try, for some of SYMBOLS
 Trial = tuple[Any, Any, range]  # a method's name, one setting of it, and the runs to give it
 Scores = list[tuple[float, int]]  # for each: its mean score, of which more is better, and diverged
@@ -51,10 +50,10 @@ class Tuned:
 
 
 def _grid(learning: Learning, ranges: Ranges) -> list[Learning]:
-    """Every combination, but only one value of μ where ρ = 1 makes it idle."""
+    """Every combination, but only one value of μ where ρ = 1 leaves it nothing to do."""
     points: Any = (dict(zip(ranges, x, strict=True)) for x in itertools.product(*ranges.values()))
     grid = [replace(learning, **point) for point in points]
-    return [x for x in grid if not x.is_constant or x.mu == grid[0].mu]
+    return [x for x in grid if x.rho < 1 or x.mu == grid[0].mu or not isinstance(x.rule, str)]
 
 
 def _round(
@@ -65,16 +64,15 @@ def _round(
 ) -> dict[Any, pd.DataFrame]:
     """Share `total` runs among each method's settings, and rank those from the best down."""
     trials = [
-        (name, setting, range(first, first + total // len(settings)))
+        (name, setting, range(first, first + (total + i) // len(settings)))
         for name, settings in entrants.items()
-        for setting in settings
+        for i, setting in enumerate(settings)
     ]
     rows: dict[Any, list[Any]] = {name: [] for name in entrants}
     for (name, setting, runs), (mean, diverged) in zip(trials, score(trials), strict=True):
-        rows[name].append(
-            {"setting": setting, "runs": len(runs), "score": mean, "diverged": diverged}
-        )
-    order = {"by": ["diverged", "score"], "ascending": [True, False]}
+        row = {"setting": setting, "runs": len(runs), "score": mean, "diverged": diverged}
+        rows[name].append(row | {"failing": diverged / len(runs)})
+    order = {"by": ["failing", "score"], "ascending": [True, False]}
     return {name: pd.DataFrame(own).sort_values(**order) for name, own in rows.items()}
 
 
@@ -82,25 +80,22 @@ def tune(
     methods: Mapping[Any, tuple[Learning, Ranges]],
     score: Callable[[list[Trial]], Scores],
     runs: int,
-    final_runs: int,
 ) -> dict[Any, Tuned]:
     """Try every combination of each method's ranges, and pick its best.
 
     The method with the most combinations gives each of them `runs` runs. One with fewer gives each
     more, to the same total. The winner of a large search is mostly luck. So if more than α is
-    tuned, the best settings go on to later rounds, each with new runs.
+    tuned, the best settings go on through later rounds, each with a third as many new runs.
     """
     grids = {name: _grid(*method) for name, method in methods.items()}
-    largest = max(map(len, grids.values()))
-    spent = runs * largest
+    kept = max(map(len, grids.values()))
+    spent, later = runs * kept, runs * kept // 3
     rounds = [_round(grids, score, 0, spent)]
     only_alpha = all(len(ranges) == 1 for _, ranges in methods.values())
-    for kept, share in LATER_ROUNDS:
-        if largest > kept and not only_alpha:
-            best = {name: list(ranked.setting[:kept]) for name, ranked in rounds[-1].items()}
-            total = kept * math.ceil(share * final_runs)
-            rounds.append(_round(best, score, spent, total))
-            spent += total
+    while (kept := kept // THINNING) > 1 and not only_alpha:
+        best = {name: list(ranked.setting[:kept]) for name, ranked in rounds[-1].items()}
+        rounds.append(_round(best, score, spent, later))
+        spent += later
     return {
         name: Tuned(
             best=rounds[-1][name].setting.iloc[0],

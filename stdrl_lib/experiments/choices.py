@@ -1,7 +1,7 @@
 """Measures of choice in a two-armed bandit, the same for rats and for models.
 
-A table of trials has the columns session, trial, p_left, p_right, choice (left or right) and reward
-(0 or 1).
+A table of trials has the columns session, trial, choice (left or right) and reward (0 or 1), and
+p_left and p_right if the chances of reward are known.
 """
 
 from dataclasses import dataclass
@@ -18,7 +18,8 @@ MEASURES = {
     "lose_switch": "Lose-switch",
     "reward_rate": "Reward rate",
 }
-COLUMNS = "session", "trial", "p_left", "p_right", "choice", "reward"
+COLUMNS = "session", "trial", "choice", "reward"
+CHANCES = "p_left", "p_right"
 AFTER_CHANGE = 20  # trials in the curve after a block change
 
 
@@ -32,21 +33,21 @@ class Summary:
     after_change: list[stats.Estimate]  # the better arm's share on trial 1, 2, … of a new block
 
 
-def _in_order(trials: pd.DataFrame) -> pd.DataFrame:
-    """A checked copy, sorted by session and trial. Its rows keep their labels, if those differ."""
+def in_order(trials: pd.DataFrame) -> pd.DataFrame:
+    """A checked copy, in order, with numbered sessions, and with NaN for unknown chances."""
     checks.instance("trials", trials, pd.DataFrame)
-    if missing := [name for name in COLUMNS if name not in trials]:
+    chances = CHANCES if trials.filter(CHANCES).notna().any(axis=None) else ()
+    if missing := [name for name in COLUMNS + chances if name not in trials]:
         raise checks.InputError(f"trials lacks the columns {', '.join(missing)}")
     table = trials.copy() if trials.index.is_unique else trials.reset_index(drop=True)
     table["choice"] = table.choice.astype(str).str.strip().str.lower()
-    for name in "trial", "p_left", "p_right", "reward":
+    for name in "trial", "reward", *chances:
         table[name] = pd.to_numeric(table[name], errors="coerce")
     for name, valid, wanted in (
         ("session", table.session.notna(), "given"),
         ("trial", table.trial % 1 == 0, "a whole number"),
         ("trial", ~table.duplicated(["session", "trial"]), "used once in its session"),
-        ("p_left", table.p_left.between(0, 1), "from 0 to 1"),
-        ("p_right", table.p_right.between(0, 1), "from 0 to 1"),
+        *((name, table[name].between(0, 1), "from 0 to 1") for name in chances),
         ("choice", table.choice.isin(["left", "right"]), "left or right"),
         ("reward", table.reward.isin([0, 1]), "0 or 1"),
     ):
@@ -55,27 +56,23 @@ def _in_order(trials: pd.DataFrame) -> pd.DataFrame:
             raise checks.InputError(
                 f"row {row} of trials: {name} must be {wanted}, not {trials[name].iloc[row]}"
             )
-    return table.sort_values(["session", "trial"])
+    table["session"] = pd.factorize(table.session, sort=True)[0]  # numbers are quicker than names
+    return table.reindex(columns=[*{*table, *CHANCES}]).sort_values(["session", "trial"])
 
 
 def events(trials: pd.DataFrame) -> pd.DataFrame:
     """For each trial and measure: 1 if it happened, 0 if not, and NaN if it could not have."""
-    trials = _in_order(trials)
+    trials = in_order(trials)
     before = trials.groupby("session", sort=False).shift()
     paired, stayed = trials.trial == before.trial + 1, trials.choice == before.choice
     better = (trials.choice == "left") == (trials.p_left > trials.p_right)
     columns = {
-        "better_arm": better.where(trials.p_left != trials.p_right),
+        "better_arm": better.where(abs(trials.p_left - trials.p_right) > 0),
         "win_stay": stayed.where(paired & (before.reward == 1)),
         "lose_switch": (~stayed).where(paired & (before.reward == 0)),
         "reward_rate": trials.reward,
     }
     return pd.DataFrame(columns).astype(float)
-
-
-def by_session(trials: pd.DataFrame) -> pd.DataFrame:
-    """The four measures, with a row for each session."""
-    return events(trials).groupby(trials.session, sort=False).mean()
 
 
 def pooled(happened: pd.Series, session: pd.Series) -> stats.Estimate:
@@ -89,12 +86,13 @@ def measures(trials: pd.DataFrame) -> dict[str, stats.Estimate]:
 
     Args:
         trials: A row for each trial, in any order, as from `run_bandit` or `read_choices`. It needs
-            `session`, `trial`, `p_left` and `p_right` (from 0 to 1), `choice` (left or right, in
-            any letter case) and `reward` (0 or 1).
+            `session`, `trial`, `choice` (left or right, in any letter case) and `reward` (0 or 1),
+            and may have `p_left` and `p_right` (from 0 to 1).
 
     Returns:
         `better_arm`, `win_stay`, `lose_switch` and `reward_rate`, each a share from 0 to 1 with its
-        95% interval over sessions. One that no trial bears on is NaN.
+        95% interval over sessions. One that no trial bears on is NaN, as `better_arm` is without
+        the chances.
 
     Example:
         >>> from stdrl_lib import Softmax, measures, run_bandit
@@ -102,29 +100,32 @@ def measures(trials: pd.DataFrame) -> dict[str, stats.Estimate]:
         >>> found["win_stay"].low > 0.5
         True
     """
-    trials = _in_order(trials)
+    trials = in_order(trials)
     return {name: pooled(column, trials.session) for name, column in events(trials).items()}
 
 
 def since_change(trials: pd.DataFrame) -> pd.Series:
     """1 on the first trial with new reward chances, 2 on the next, and NaN in a first block."""
-    trials = _in_order(trials)
+    trials = in_order(trials)
     before = trials.groupby("session", sort=False).shift()
-    new = (trials.p_left != before.p_left) | (trials.p_right != before.p_right)
+    new = abs(trials.p_left - before.p_left) + abs(trials.p_right - before.p_right) > 0
     first = trials.trial.where(new & before.trial.notna()).groupby(trials.session).ffill()
     return trials.trial - first + 1
 
 
 def summarise(trials: pd.DataFrame) -> Summary:
     """The four measures, and the curve after a block change."""
+    trials = in_order(trials)
     better, age = events(trials).better_arm, since_change(trials)
-    curve = [pooled(better[age == k + 1], trials.session) for k in range(AFTER_CHANGE)]
+    curve = [
+        pooled(better[age == k + 1], trials.session[age == k + 1]) for k in range(AFTER_CHANGE)
+    ]
     return Summary(trials.session.nunique(), len(trials), measures(trials), curve)
 
 
 def block_ends(trials: pd.DataFrame, last: int = 10) -> list[stats.Estimate]:
     """The better arm's share of each block's last trials."""
-    ends = _in_order(trials).groupby(["session", "block"]).tail(last)
+    ends = in_order(trials).groupby(["session", "block"]).tail(last)
     return [pooled(events(block).better_arm, block.session) for _, block in ends.groupby("block")]
 
 
@@ -134,7 +135,8 @@ def report(trials: pd.DataFrame) -> str:
     source = f"{sessions:,} sessions, with 95% intervals over them" if sessions > 1 else "1 session"
     lines = [f"{len(trials):,} trials in {source}"]
     for name, x in measures(trials).items():
-        lines.append(
-            f"{MEASURES[name]:<12} {'no such trials' if np.isnan(x.value) else f'{x:.3f}'}"
-        )
+        if name != "better_arm" or "p_left" in trials:
+            lines.append(
+                f"{MEASURES[name]:<12} {'no such trials' if np.isnan(x.value) else f'{x:.3f}'}"
+            )
     return "\n".join(lines)

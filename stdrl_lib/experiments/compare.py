@@ -21,7 +21,6 @@ from stdrl_lib.td._kernel.tasks import compiled_form
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Bounds, Cells
 
-FINAL_RUNS = 32  # for each setting in the last round of tuning
 ALPHAS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 
 
@@ -68,8 +67,9 @@ def compare(
 
     Every method tries each combination of the values that apply to it, and all get the same number
     of runs for that. The best setting has the fewest diverged runs, and then the highest mean
-    return. If more than α is tuned, the best 96 settings and then the best 12 meet again on new
-    runs. The winner is reported on yet others. A run that diverges ends with random actions.
+    return. If more than α is tuned, the best sixth of the settings meet again on new runs,
+    until few are left. The winner is reported on yet others. A run that diverges ends with random
+    actions.
 
     Args:
         env: A Gymnasium id, a function that makes the task, or a `CompiledTask`. Its actions must
@@ -109,7 +109,7 @@ def compare(
     runs, seed = checks.whole("runs", runs, 2), checks.whole("seed", seed, 0)
     searches, own_rules = chosen_methods(methods, rules, alphas, learning)
     settings = max(math.prod(map(len, ranges.values())) for _, ranges in searches.values())
-    size = runs * (2000 + 150 * trials) + 2000 * settings * tuning_runs
+    size = runs * (2000 + 150 * trials) + 4000 * settings * tuning_runs
     checks.fits_in_memory("runs × trials, or the tuning", len(searches) * size)
     problem, about_limit = pose(env, cells, bounds, max_steps)
     with problem.make() as grid:
@@ -126,7 +126,7 @@ def compare(
             ]
             return [(means.mean(), bad) for means, bad in player.play(wanted, whole=False)]
 
-        tuned = tune(searches, score, tuning_runs, min(runs, FINAL_RUNS))
+        tuned = tune(searches, score, tuning_runs)
         best = {name: (search.best, own_rules[name]) for name, search in tuned.items()}
         reported = player.play(
             [(method, range(0, 2 * runs, 2)) for method in best.values()], whole=True

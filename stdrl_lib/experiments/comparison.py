@@ -160,7 +160,7 @@ class Comparison:
         budget = max(tuned.tried.runs.sum() for tuned in searches)
         tried = "; ".join(f"{name} {' '.join(f'{x:g}' for x in ranges[name])}" for name in ranges)
         notes = ["Means over runs, with 95% intervals.", self._about_task]
-        notes.append(f"Tuned, on up to {budget:,} other runs for each method: {tried}.")
+        notes.append(f"Tuned, on {budget:,} other runs for each method: {tried}.")
         first = next(iter(self.learning.values()))
         shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in ranges}
         notes.append(f"Held fixed: {', '.join(f'{name} {x}' for name, x in shared.items())}.")

@@ -1,4 +1,4 @@
-"""The figure that sets choosers side by side."""
+"""Figures that set choosers, and models of them, side by side."""
 
 from collections.abc import Sequence
 from dataclasses import astuple
@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.experiments.choices import AFTER_CHANGE, MEASURES, Summary
+from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.figures.style import (
     CONTROL,
+    MECHANISM,
     Plot,
     panels,
     shade,
@@ -41,3 +43,24 @@ def comparison(summaries: dict[str, Summary], colours: Sequence[str]) -> Plot:
         axes.set_ylim(0, 1.03)
     figure.legend(loc="outside lower center", ncols=3)
     return Plot(figure, pd.concat(tables)[["series", "measure", "share", "low", "high"]])
+
+
+@styled
+def held_out(scores: dict[str, Estimate], ratios: dict[str, Estimate], best: str) -> Plot:
+    """Each model's held-out chance per choice, and its ratio to that of the `best` model."""
+    figure, both = panels(1, 2, height=3, sharey=True)
+    tables = []
+    for axes, found, level, title in zip(
+        both, [scores, ratios], [0.5, 1], ["A  Held-out score", f"B  Against “{best}”"], strict=True
+    ):
+        table = pd.DataFrame(
+            {"panel": title[0], "model": name} | vars(x) for name, x in found.items()
+        )
+        axes.plot(table.value, table.model, "o", color=MECHANISM)
+        axes.hlines(table.model, table.low, table.high, MECHANISM)
+        axes.axvline(level, color=CONTROL, linestyle=":")
+        axes.set(title=title, ylim=(len(table) - 0.5, -0.5))
+        tables.append(table)
+    both[0].set_xlabel("mean chance given to each choice")
+    both[1].set_xlabel("ratio, recording by recording")
+    return Plot(figure, pd.concat(tables))

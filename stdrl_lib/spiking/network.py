@@ -1,5 +1,6 @@
 """The description of a network: what there is and how it is wired. `Simulator` runs it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,9 +11,11 @@ from stdrl_lib._support import checks
 from stdrl_lib._support.checks import finite
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.nef import Ensemble, Function
-from stdrl_lib.spiking.plasticity import Rule
+from stdrl_lib.spiking.plasticity import Activity, Rule, Triplet
 
 TAU = 0.01  # a synapse's time constant, in seconds, unless another is given
+HOMEOSTATIC_HZ = 100  # a rate this far off moves a bias by one radius in a time constant
+OwnRule = Callable[[Activity], ArrayLike]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,12 @@ class Connection:
     transform: np.ndarray
     tau: float
 
+    def matrix(self) -> np.ndarray:
+        """What each neuron's Hz, or each component of an input, adds to `post`."""
+        if isinstance(self.pre, Input):
+            return self.transform.T
+        return self.pre.decoders(self.function) @ self.transform.T
+
 
 @dataclass(frozen=True, eq=False)
 class Plastic:
@@ -47,11 +56,17 @@ class Plastic:
     pre: Ensemble
     post: Ensemble
     error: Port
-    rule: Rule
+    rule: Rule | OwnRule
     weights: np.ndarray
     tau: float
     feedback: np.ndarray  # each postsynaptic neuron's share of δ
     pre_factor: np.ndarray
+
+    def homeostasis(self, dt: float) -> tuple[np.ndarray, np.ndarray]:
+        """How much each postsynaptic bias rises at every step, and how much it falls at a spike."""
+        tau = getattr(self.rule, "homeostasis", None) or np.inf
+        per_spike = self.post.gain / (HOMEOSTATIC_HZ * tau)
+        return per_spike * self.post.rates(self.post.points).mean(axis=0) * dt, per_spike
 
 
 @dataclass
@@ -177,7 +192,7 @@ class Network:
         self,
         pre: Ensemble,
         post: Ensemble,
-        rule: Rule | str = "nearest",
+        rule: Rule | Triplet | str | OwnRule = "rate",
         *,
         weights: ArrayLike | None = None,
         tau: float = TAU,
@@ -189,7 +204,9 @@ class Network:
         Args:
             pre: The presynaptic ensemble.
             post: The postsynaptic one.
-            rule: A `plasticity.Rule`, or the name of one.
+            rule: A `plasticity.Rule`, the name of one, a `Triplet`, or a function of your own that
+                takes an `Activity`. The default learns on any neurons, which the spike-timing rules
+                do not.
             weights: The first weights, in current per Hz, with shape (neurons of `pre`, neurons of
                 `post`). By default they are small and random.
             tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
@@ -210,7 +227,7 @@ class Network:
             pre,
             post,
             Port(post.dims),
-            rule if isinstance(rule, Rule) else Rule(rule),
+            rule if isinstance(rule, Rule) or callable(rule) else Rule(rule),
             finite("weights", weights, shape),
             checks.number("tau", tau, 0),
             finite("feedback", feedback, post.encoders.shape),
@@ -247,6 +264,11 @@ class Network:
         for ensemble in ensembles:
             self._known("ensemble", ensemble, list(self.ensembles))
             self.rasters.append(ensemble)
+
+    def _first_voltages(self) -> dict[Ensemble, np.ndarray]:
+        """Every simulator starts from these."""
+        rng = np.random.default_rng(self.run_seed)
+        return {ensemble: rng.random(ensemble.n) for ensemble in self.ensembles}
 
     @staticmethod
     def _known(name: str, part: object, parts: list[Any]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
@@ -61,6 +61,7 @@ class Triplet:
 
 
 POSTER = Triplet().potentiation_only()
+ALL_TO_ALL = replace(POSTER, nearest=False)
 
 
 def trace(spikes: ArrayLike, times: ArrayLike, tau: float, nearest: bool) -> np.ndarray:
@@ -118,50 +119,151 @@ def weight_change(pre: ArrayLike, post: ArrayLike, p: Triplet) -> float:
     return float(up.sum() - down.sum())
 
 
-def mean_drift(pre_rate: ArrayLike, post_rate: ArrayLike, nearest: bool) -> np.ndarray:
-    """The poster's spike-timing factor, summed over a second of independent Poisson spikes."""
-    r1, o2 = np.multiply(pre_rate, POSTER.tau_plus), np.multiply(post_rate, POSTER.tau_y)
-    if nearest:
-        r1, o2 = r1 / (1 + r1), o2 / (1 + o2)
-    return np.multiply(post_rate, r1 * pairing(POSTER.a2_plus, POSTER.a3_plus, o2))
-
-
-RULES = {"printed": 1e-5, "nearest": 3e-4, "rate": 3e-6}  # default κ, for 200–400 Hz neurons
+RULES = {  # each one's default κ, for 200–400 Hz neurons
+    "printed": 1e-5,
+    "nearest": 3e-4,
+    "simulator": 3e-4,
+    "rate": 3e-6,
+}
+RELAX_EVERY = 100  # steps from one application of a rule's slow `decay` to the next
 
 
 @dataclass(frozen=True)
 class Rule:
     """An error-modulated rule. Weights are in current per Hz, and δ is target minus output.
 
+    All but the rate rule are Δω_ij = κ α_j ⟨e_j, δ⟩ times a spike-timing term. The last four
+    arguments are additions of ours, which the poster does not have.
+
     Args:
-        name: `"printed"` is Δω_ij = κ α_j ⟨e_j, δ⟩ r1 (A2 + A3 o2) at each spike of j, with traces
-            that add up. `"nearest"` is the same, with traces that remember only the latest spike.
-            `"rate"` is dω_ij/dt = κ α_j ⟨e_j, δ⟩ a_i, where a_i is the rate that r1 estimates.
+        name: `"printed"` has the poster's term, r1 (A2 + A3 o2) at each spike of j, with traces
+            that add up. `"nearest"` has traces that remember only the latest spike. `"simulator"`
+            is the rule of the authors' simulator: it also adds o1 (A2− + A3− r2) at each spike of
+            i, and sets a trace to zero once it is one time constant old. A `Triplet` gives the
+            whole triplet rule with those constants, its depression included. `"rate"` has no spike
+            timing: dω_ij/dt = κ α_j ⟨e_j, δ⟩ a_i, where a_i is the rate that r1 estimates.
         kappa: The learning rate κ, from 0 to 1. Each rule's default suits 200–400 Hz neurons.
         rho: Kubota's depression, from 0 to 1. Each spike of neuron i multiplies its d by this, and
             κ is scaled by the d that the latest spike found.
         recovery: The time constant with which d returns to 1, in seconds, above 0.
+        inhibition: Whether shared inhibition cancels, at each moment, the drive that these
+            synapses give to all postsynaptic neurons alike.
+        homeostasis: The time constant, in seconds, with which each postsynaptic neuron's bias
+            adapts to hold the mean rate that its tuning curve has. By default it does not adapt.
+        decay: The time constant, in seconds, with which each weight returns to where it started.
+            By default it does not.
+        eligibility: The time constant, in seconds, of a trace in each synapse, which holds the
+            spike-timing term until an error comes. By default there is none.
 
     Example:
-        >>> from stdrl_lib.spiking.plasticity import Rule
-        >>> Rule("rate").kappa
-        3e-06
+        >>> from stdrl_lib.spiking.plasticity import Rule, Triplet
+        >>> Rule("rate").kappa, Rule(Triplet(), inhibition=True).kappa
+        (3e-06, 0.0003)
     """
 
-    name: str = "nearest"
+    name: str | Triplet = "nearest"
     kappa: float | None = None
     rho: float = 1.0
     recovery: float = 1.0
+    inhibition: bool = False
+    homeostasis: float | None = None
+    decay: float | None = None
+    eligibility: float | None = None
 
     def __post_init__(self) -> None:
-        checks.one_of("rule name", self.name, RULES)
-        kappa = RULES[self.name] if self.kappa is None else self.kappa
+        if isinstance(self.name, Triplet):
+            usual = RULES["nearest" if self.name.nearest else "printed"]
+        else:
+            checks.one_of("rule name", self.name, RULES)
+            usual = RULES[self.name]
+        kappa = usual if self.kappa is None else self.kappa
         object.__setattr__(self, "kappa", checks.number("kappa", kappa, 0, 1))
         checks.number("rho", self.rho, 0, 1)
         checks.number("recovery", self.recovery, 0, above=True)
+        checks.one_of("inhibition", self.inhibition, [True, False])
+        for name in "homeostasis", "decay", "eligibility":
+            if getattr(self, name) is not None:
+                checks.number(name, getattr(self, name), 0, above=True)
 
-    def terms(self, dt: float) -> tuple[float, float, float]:
-        """The c, A2 and A3 that make a step of this rule κ α_j ⟨e_j, δ⟩ r1 (c + spike·pairing)."""
-        if self.name == "rate":
-            return math.expm1(dt / POSTER.tau_plus), 0.0, 0.0  # r1 times this averages a_i·dt
-        return 0.0, POSTER.a2_plus, POSTER.a3_plus
+
+class Terms(NamedTuple):
+    """Any `Rule` as one formula. A step's spike-timing term, for the synapse from i to j, is
+
+    r1_i (steady + spike_j (a2_post + a3_post o2_j)) + spike_i o1_j (a2_pre + a3_pre r2_i).
+    """
+
+    steady: float
+    a2_post: float
+    a3_post: float
+    a2_pre: float
+    a3_pre: float
+    r1_decay: float  # the share of each trace that outlasts a step
+    r2_decay: float
+    o1_decay: float
+    o2_decay: float
+    keep: float  # the share of a trace that outlasts its neuron's next spike
+    cutoff: float  # a trace below this is set to zero
+
+
+def terms(rule: Rule, dt: float) -> Terms:
+    """A rule's constants for steps of `dt` seconds."""
+    named = {"nearest": POSTER, "simulator": Triplet()}
+    p = rule.name if isinstance(rule.name, Triplet) else named.get(rule.name, ALL_TO_ALL)
+    timed, sign = rule.name != "rate", 1 if rule.name == "simulator" else -1
+    return Terms(
+        steady=0.0 if timed else math.expm1(dt / p.tau_plus),  # r1 times this averages a_i·dt
+        a2_post=timed * p.a2_plus,
+        a3_post=timed * p.a3_plus,
+        a2_pre=sign * p.a2_minus,
+        a3_pre=sign * p.a3_minus,
+        r1_decay=decay(dt, p.tau_plus),
+        r2_decay=decay(dt, p.tau_x),
+        o1_decay=decay(dt, p.tau_minus),
+        o2_decay=decay(dt, p.tau_y),
+        keep=float(not p.nearest),
+        cutoff=0.9999 / math.e if rule.name == "simulator" else 0.0,
+    )
+
+
+def decay(dt: float, tau: float | None) -> float:
+    """The share of something that is left after `dt`. With no time constant, nothing is."""
+    return math.exp(-dt / tau) if tau else 0.0
+
+
+class Activity(NamedTuple):
+    """What a plasticity rule of your own is shown at each step.
+
+    Such a rule is a function that takes this, and returns the change in the weights. Pass it to
+    `Network.learn`, and run the network on a `PlainSimulator`. Traces are the nearest-spike ones of
+    the default `Triplet`, and do not yet include this step's spikes.
+
+    Attributes:
+        pre (numpy.ndarray): 1 for each presynaptic neuron that has just fired, and otherwise 0,
+            with shape (pre, 1).
+        r1 (numpy.ndarray): The fast presynaptic trace, with shape (pre, 1).
+        r2 (numpy.ndarray): The slow presynaptic trace, with shape (pre, 1).
+        post (numpy.ndarray): Likewise 1 for each postsynaptic spike, with shape (post,).
+        o1 (numpy.ndarray): The fast postsynaptic trace, with shape (post,).
+        o2 (numpy.ndarray): The slow postsynaptic trace, with shape (post,).
+        error (numpy.ndarray): α_j ⟨e_j, δ⟩ for each postsynaptic neuron, with shape (post,).
+        weights (numpy.ndarray): The weights, in current per Hz, with shape (pre, post).
+        dt (float): The time step, in seconds.
+
+    Example:
+        >>> from stdrl_lib import Network, PlainSimulator
+        >>> def hebb(now):
+        ...     return 1e-6 * now.r1 * now.post * now.error
+        >>> net = Network()
+        >>> synapses = net.learn(net.ensemble(20), net.ensemble(10), hebb)
+        >>> record = PlainSimulator(net).run(0.01)
+    """
+
+    pre: np.ndarray
+    r1: np.ndarray
+    r2: np.ndarray
+    post: np.ndarray
+    o1: np.ndarray
+    o2: np.ndarray
+    error: np.ndarray
+    weights: np.ndarray
+    dt: float

@@ -9,7 +9,8 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.compiled import inlined, jitted, users_code
+from stdrl_lib._support.compiled import jitted, users_code
+from stdrl_lib.td._kernel.outcomes import OUTCOME, table_reset, table_step
 
 
 class CompiledTask(gym.Env):
@@ -75,25 +76,6 @@ class CompiledTask(gym.Env):
         return self._observe(), float(reward), bool(terminated), False, {}
 
 
-OUTCOME = np.dtype(
-    [("below", "f8"), ("state", "i8"), ("reward", "f8"), ("terminated", "?")], align=True
-)
-
-
-@inlined()
-def _table_reset(rng: np.random.Generator, start: np.ndarray, first: Any, outcomes: Any) -> Any:
-    return np.searchsorted(start, rng.random(), side="right")
-
-
-@inlined()
-def _table_step(state: int, action: int, rng: Any, start: Any, first: Any, outcomes: Any) -> Any:
-    """Each pair's outcomes lie in a row. The first whose summed chance passes the draw happens."""
-    i, draw = first[state, action], rng.random()
-    while outcomes[i]["below"] <= draw:
-        i += 1
-    return outcomes[i]["state"], outcomes[i]["reward"], outcomes[i]["terminated"]
-
-
 def _summed(name: str, chances: ArrayLike) -> np.ndarray:
     """Running totals of some chances, which reach exactly 1 whatever the rounding."""
     chances = checks.finite(name, chances)
@@ -138,4 +120,4 @@ def table_task(transitions: Any, start: ArrayLike) -> CompiledTask:
         raise checks.InputError(f"start must have a chance for each of the {len(first)} states")
     constants = starts, first, np.array(rows, OUTCOME)
     space = spaces.Discrete(len(first))
-    return CompiledTask(_table_reset, _table_step, space, first.shape[1], constants)
+    return CompiledTask(table_reset, table_step, space, first.shape[1], constants)

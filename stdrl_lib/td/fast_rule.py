@@ -1,15 +1,11 @@
 """A step-size rule that is one small function, and so can run in the compiled agent."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import joblib
-import numba
-
 from stdrl_lib._support import checks
-from stdrl_lib._support.compiled import ONE_AT_A_TIME, jitted, users_code
+from stdrl_lib._support.compiled import jitted
 
 
 class Visit(NamedTuple):
@@ -41,11 +37,6 @@ class Visit(NamedTuple):
     trace: float
     rho: float
     mu: float
-
-
-EXAMPLE_VISIT = Visit(0, 0, 0.0, 0, 1, 1.0, 0.6, 0.04)
-SIGNATURE = numba.float64(numba.float64, *numba.typeof(EXAMPLE_VISIT))
-_MACHINE_CODE: dict[Any, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -83,34 +74,3 @@ class FastRule:
 
     def __str__(self) -> str:
         return f"{self.function.__module__}:{self.function.__name__}"
-
-    def _address(self) -> int:
-        """Where its machine code lies. The kernel can call that without being compiled again."""
-        function = jitted("rule", self.function)
-        key = function, joblib.hash(self.constants)
-        with ONE_AT_A_TIME, users_code("rule"):
-            if key not in _MACHINE_CODE:
-                _MACHINE_CODE[key] = _compile(function, self.constants)
-            return _MACHINE_CODE[key].address
-
-
-def _compile(function: Callable[..., float], constants: tuple[Any, ...]) -> Any:
-    @numba.cfunc(SIGNATURE, error_model="numpy")
-    def call(
-        d: float,
-        s: int,
-        a: int,
-        reward: float,
-        s_next: int,
-        visits: int,
-        trace: float,
-        rho: float,
-        mu: float,
-    ) -> float:
-        arguments = (d, Visit(s, a, reward, s_next, visits, trace, rho, mu), *constants)
-        try:
-            return function(*arguments)
-        except Exception:  # it cannot cross into the kernel, which refuses NaN instead
-            return math.nan
-
-    return call

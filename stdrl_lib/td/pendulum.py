@@ -8,8 +8,6 @@ import numpy as np
 from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.compiled import inlined
-from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.settings import Task
 
 LIMIT = 4 * math.pi  # of the grid in both θ and ω, and of rotation
@@ -73,24 +71,6 @@ def reward(p: Physics, theta: float) -> float:
         tilt = abs(abs(tilt - 2 * math.pi) - math.pi)  # π upright, 0 hanging
         return 1.0 if tilt > 3 * math.pi / 4 else 0.0
     return 1.0 if tilt < math.pi / 4 else 0.0
-
-
-@inlined()
-def _reset(rng: np.random.Generator, p: Physics) -> tuple[float, float, float]:
-    theta = start_angle(p, rng)
-    return theta, 0.0, math.sin(theta)
-
-
-@inlined()
-def _step(state: Any, action: int, rng: Any, p: Physics) -> Any:
-    """The state carries the next step's sine, so that its slow sum overlaps with learning."""
-    theta, omega = swing(p, state[0], state[1], state[2], p.torque * (2 * action - 1))
-    return (theta, omega, math.sin(theta)), reward(p, theta), abs(theta) > LIMIT
-
-
-def compiled_pendulum(p: Physics) -> CompiledTask:
-    """The task as the compiled agent steps it, less its time limit."""
-    return CompiledTask(_reset, _step, gym.spaces.Box(-LIMIT, LIMIT, (2,), np.float64), 2, (p,))
 
 
 class PendulumEnv(gym.Env):

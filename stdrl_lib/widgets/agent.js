@@ -1,24 +1,7 @@
 // Sarsa(λ) with depression on the pendulum: td/agent.py, under its default readings.
 //
-// Like td/kernel.py, which derives the formula, it never sweeps the table. It keeps the trial's
+// Like td/_kernel/table.py, which derives the formula, it never sweeps the table. It keeps the trial's
 // TD errors, and gives a state the updates that it has missed only when that state is needed.
-
-/** Uniform numbers that depend on the seed and the run alone: the small fast counting generator. */
-export function generator(seed, run) {
-  const state = Int32Array.of(seed, run, 0x9e3779b9, 1);
-  const draw = () => {
-    const a = state[0];
-    const b = state[1];
-    const c = state[2];
-    const sum = (a + b + state[3]++) | 0;
-    state[0] = b ^ (b >>> 9);
-    state[1] = c + (c << 3);
-    state[2] = ((c << 21) | (c >>> 11)) + sum;
-    return (sum >>> 0) / 2 ** 32;
-  };
-  for (let i = 0; i < 20; i++) draw(); // lets similar seeds part ways
-  return draw;
-}
 
 export class Agent {
   /** `task` holds the constants from pendulum.py, and `random` returns uniform draws. */

@@ -1,5 +1,6 @@
 """What every lab is made of: ipywidgets controls, linked in the browser to one anywidget view."""
 
+import base64
 import inspect
 import json
 import re
@@ -8,12 +9,14 @@ from typing import Any
 
 import anywidget
 import ipywidgets as widgets
+import numpy as np
 import traitlets
+from numpy.typing import ArrayLike
 
 from stdrl_lib.figures import style
 
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";$', re.MULTILINE)
-COLORS = ["mechanism", "baseline", "left", "right", "control"]
+COLORS = ["mechanism", "baseline", "left", "right", "control", "rival"]
 
 
 def _read(name: str) -> str:
@@ -30,6 +33,11 @@ def _sources(name: str) -> dict[str, str]:
 def bundle(name: str) -> str:
     """A JavaScript file joined to its imports, since a widget or a worker must be one script."""
     return re.sub(r"^export (?!default)", "", "".join(_sources(name).values()), flags=re.MULTILINE)
+
+
+def packed(values: ArrayLike) -> str:
+    """An array as text for `packed.js`: its float32 numbers, row by row, in base 64."""
+    return base64.b64encode(np.asarray(values, "<f4").tobytes()).decode()
 
 
 def slider(label: str, value: float, low: float, high: float, step: float, **more: Any) -> Any:

@@ -1,15 +1,34 @@
-"""The rat in the maze: scrub through one recorded session of the spiking network."""
+"""The rat in the maze: one recorded session, at any moment."""
+
+from typing import Any
 
 import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib.experiments.bandit import Recording
-from stdrl_lib.spiking.actor_critic import APPROACH, PHASES
-from stdrl_lib.spiking.simulator import DT
-from stdrl_lib.widgets.lab import Lab, slider
+from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, PHASES
+from stdrl_lib.spiking.maze import ARMS
+from stdrl_lib.spiking.running import DT
+from stdrl_lib.widgets.lab import Lab, packed, slider
 
 BIN = 5  # steps to a tick of a raster
 NEURONS = 5  # shown for each nucleus and arm. With BIN, this keeps the page small.
+STEPS = {name: round(seconds / DT) for name, seconds in PHASES.items()}
+
+
+def trial_layout(readout: str, neurons: int) -> dict[str, Any]:
+    """What the view needs to know of any trial. A step is a millisecond."""
+    return {
+        "phases": list(STEPS.items()),
+        "bin": BIN,
+        "nuclei": NUCLEI,
+        "neurons": neurons,
+        "readout": readout,
+    }
+
+
+def time_slider() -> Any:
+    return slider("time (ms)", 0, 0, sum(STEPS.values()), BIN)
 
 
 def _raster(spikes: np.ndarray) -> np.ndarray:
@@ -21,10 +40,10 @@ def _raster(spikes: np.ndarray) -> np.ndarray:
 
 
 class MazeLab(Lab):
-    """The rat in the maze, with its spikes and its values, at any moment of a session.
+    """A recorded session: the rat, its spikes and the output that chose, at any moment.
 
     Args:
-        run: One of the recordings from `record_bandit`.
+        run: One of the recordings from `record_bandit`, with a `sample` of at least 1.
 
     Example:
         >>> from stdrl_lib import Blocks, record_bandit
@@ -34,20 +53,25 @@ class MazeLab(Lab):
 
     def __init__(self, run: Recording) -> None:
         checks.instance("run", run, Recording)
-        nuclei = run.nuclei
-        rasters = np.stack([_raster(run.spikes[name]) for name in nuclei], axis=1)
-        bin_ms = round(1000 * BIN * DT)
-        controls = {
-            "trial": slider("trial", 1, 1, len(run.trials), 1),
-            "time": slider("time (ms)", 0, 0, bin_ms * rasters.shape[-1], bin_ms),
-        }
+        sample = min(min(spikes.shape[-1] for spikes in run.spikes.values()), NEURONS)
+        checks.whole("the sample of run", sample)
+        rasters = np.stack([_raster(run.spikes[name]) for name in NUCLEI], axis=1)
+        outputs = run.outputs[run.readout].reshape(len(run.trials), -1, BIN, 2).mean(axis=2)
+        trials = [
+            {
+                "chances": [row.p_left, row.p_right],
+                "arm": ARMS.index(row.choice),
+                "reward": row.reward,
+            }
+            | {"values": values.tolist(), "output": packed(output)}
+            for row, values, output in zip(
+                run.trials.itertuples(), run.values[..., APPROACH], outputs, strict=True
+            )
+        ]
         super().__init__(
             "maze",
-            controls,
-            trials=run.trials[["p_left", "p_right", "choice", "reward"]].to_dict("records"),
-            phases=[[name, round(1000 * seconds)] for name, seconds in PHASES.items()],
-            values=run.values[:, :, APPROACH].astype(float).round(3).tolist(),
-            nuclei=nuclei,
-            shape=rasters.shape,
-            bits=np.packbits(rasters, bitorder="little").tobytes(),
+            {"trial": slider("trial", 1, 1, len(trials), 1), "time": time_slider()},
+            trials=trials,
+            layout_of_trial=trial_layout(run.readout, sample),
+            bits=np.packbits(rasters.reshape(len(trials), -1), axis=1, bitorder="little").tobytes(),
         )

@@ -12,6 +12,7 @@ import {
   status,
   write,
 } from "./draw.js";
+import { scriptAddress, startWorker } from "./workers.js";
 import { SIDES, agentPanel, drawSeeds, drawStanding, estimate } from "./pendulum_charts.js";
 
 const LEAP = 100; // fast-forward stops at the next multiple of this many trials
@@ -30,17 +31,6 @@ shared = dict(mu=${mu}, lam=${lam}, epsilon=${epsilon}, cells=${cells}, ${size})
 depressed = stdrl_lib.pendulum(rho=${rho}, alpha=${alpha}, **shared)
 plain = stdrl_lib.pendulum(rho=1, alpha=${alpha_plain}, **shared)
 print(depressed.n_success.mean(), plain.n_success.mean())`;
-}
-
-/** Start a worker. `ask` sends it a job, and resolves to its reply. */
-function startWorker(url) {
-  const worker = new Worker(url);
-  const ask = (job) =>
-    new Promise((resolve) => {
-      worker.onmessage = ({ data }) => resolve(data);
-      worker.postMessage(job);
-    });
-  return { ask, stop: () => worker.terminate() };
 }
 
 /** The two agents on show. Requests pile up while the worker is busy, and go to it as one job. */
@@ -117,7 +107,7 @@ function summary(done, { runs, cap, student }) {
 function render(view) {
   const { model, el, signal } = view;
   const [task, batch, defaults, presets] = ["task", "batch", "defaults", "presets"].map(model.get);
-  const url = URL.createObjectURL(new Blob([model.get("worker")], { type: "text/javascript" }));
+  const url = scriptAddress(view);
   const redraw = keepDrawn(view, draw);
   const live = liveRun(url, task, redraw);
   let settings = {};
@@ -208,7 +198,7 @@ function render(view) {
     writeAddress(settings);
     write(notice, "");
   });
-  signal.addEventListener("abort", () => (live.stop(), seeds?.stop(), URL.revokeObjectURL(url)));
+  signal.addEventListener("abort", () => (live.stop(), seeds?.stop()));
 }
 
 export default { render };

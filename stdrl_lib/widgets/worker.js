@@ -1,5 +1,6 @@
 // The pendulum lab's Web Worker. Each message names a job, and gets one reply.
-import { Agent, generator } from "./agent.js";
+import { Agent } from "./agent.js";
+import { generator } from "./random.js";
 
 const TRAIL = 40; // steps
 let live = []; // the agents on show, each with its latest points on the phase plane

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import stdrl_lib
@@ -22,6 +23,8 @@ from stdrl_lib import (
 )
 from stdrl_lib.book.bandit import claims as bandit
 from stdrl_lib.book.bandit.published import KIM_SPIKES
+from stdrl_lib.book.bandit.study import long_sessions, search
+from stdrl_lib.book.bandit.ungated import Traced
 from stdrl_lib.book.claim import KUBOTA, OURS, Claim
 from stdrl_lib.book.functions import claims as functions
 from stdrl_lib.book.functions.learner import Setup
@@ -38,7 +41,8 @@ from stdrl_lib.book.why import claims as why
 from stdrl_lib.book.why.study import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.your_task import claims as your_task
 from stdrl_lib.book.your_task.study import Outcome
-from stdrl_lib.experiments import choices
+from stdrl_lib.experiments.choice_models import MODELS
+from stdrl_lib.experiments.fitting import Fits
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.spiking.plasticity import POSTER, Rule
 from stdrl_lib.td.settings import Settings
@@ -147,6 +151,19 @@ def q_learner(alpha, beta, seed=0):
     return run_bandit(Softmax(alpha, beta), Mastery(), 12, seed)
 
 
+def with_phases(eligibility):
+    rat = Traced(kappa=3e-4, eligibility=eligibility, knows_the_phase=True)
+    return search(rat, {}, SURE, budget=2, report=6).trials
+
+
+def fits(model, on):
+    """Made-up scores of 40 recordings, in which one model has something that the rest lack."""
+    names, rng = [*MODELS, "network"], np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(-69, 1, (40, len(names))), columns=names).assign(trials=100)
+    table[model] += 3 * on
+    return Fits({name: {} for name in names}, {}, {}, table)
+
+
 WITHOUT_TRIPLETS = {name: replace(model, a3_plus=0) for name, model in FITS.items()}
 CLAIMS = {
     "kubota-repeats": lambda on: pendulum.repeats(
@@ -235,11 +252,21 @@ CLAIMS = {
     "book-depression-relearning": lambda on: rats.depression(
         q_learner(0.8, 5 if on else 0), q_learner(0.8, 0, 1)
     ),
-    "book-rat-gap": lambda on: rats.rat_gap(
-        q_learner(0.8, 2) if on else q_learner(0.3, 16),
-        q_learner(0.3, 16),
-        choices.summarise(q_learner(0.8, 2, 1)),
+    "book-network-predicts": lambda on: rats.network_beats_coin(fits("network", on)),
+    "book-network-best": lambda on: rats.network_is_best(fits("network", on)),
+    "book-depression-in-rats": lambda on: rats.depression_in_rats(fits("depression", on)),
+    "be-simulator-rule": lambda on: functions.simulator_rule(taught(on, "square")),
+    "book-homeostasis": lambda on: functions.homeostasis(taught(on)),
+    "book-healthy": lambda on: bandit.healthy(
+        long_sessions(
+            Rat(kappa=1.2e-4, decay=30 if on else None),
+            [Blocks(((0.7, 0.2), (0.2, 0.7)) * 10, 15)] * 3,
+        )
     ),
+    "book-trace-alone": lambda on: bandit.eligibility(*[run_bandit(rat(on), SURE, 6)] * 2)[0],
+    "book-trace-with-phases": lambda on: bandit.eligibility(
+        *[with_phases(0.2 if on else None)] * 2
+    )[1],
 }
 
 

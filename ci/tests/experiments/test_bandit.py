@@ -8,11 +8,10 @@ import pytest
 
 from stdrl_lib._support.checks import InputError
 from stdrl_lib.book.bandit import claims
-from stdrl_lib.book.rats import study as fitting
 from stdrl_lib.cli import main
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.bandit import record_bandit, run_bandit
-from stdrl_lib.spiking.actor_critic import APPROACH, REWARD, Rat
+from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, REWARD, Rat
 from stdrl_lib.spiking.maze import Blocks, Mastery
 from stdrl_lib.spiking.q_learner import Softmax
 
@@ -55,11 +54,48 @@ def test_your_own_schedule_is_never_answered_from_the_cache(monkeypatch):
         assert (run_bandit(Softmax(), Mine(), sessions=1).reward == chance).all()
 
 
-def test_a_recording_is_the_same_session_and_its_choice_is_the_less_inhibited_arm():
-    [run] = record_bandit(Rat(), SURE)
-    pd.testing.assert_frame_equal(run.trials, run_bandit(Rat(), SURE, 1))
-    np.testing.assert_array_equal(run.inhibition.argmin(axis=1), run.trials.choice == "right")
+@pytest.mark.parametrize(("readout", "pick"), [("thalamus", np.argmax), ("GPi", np.argmin)])
+def test_a_recording_is_the_same_session_and_shows_why_each_arm_was_chosen(readout, pick):
+    [run] = record_bandit(Rat(readout=readout), SURE)
+    pd.testing.assert_frame_equal(run.trials, run_bandit(Rat(readout=readout), SURE, 1))
+    means = run.outputs[readout][:, run.phase == APPROACH].mean(axis=1)
+    np.testing.assert_array_equal(pick(means, axis=1), run.trials.choice == "right")
     assert run.spikes["GPi"].shape == (SURE.trials, len(run.phase), 2, 10)
+
+
+@pytest.mark.parametrize("nucleus", NUCLEI)
+def test_a_lesion_silences_its_nucleus(nucleus):
+    [run] = record_bandit(Rat(lesion=nucleus), SHORT, sample=0)
+    assert not run.rates[nucleus].any() and (nucleus == "cortex" or run.rates["cortex"].any())
+
+
+def test_without_a_thalamus_it_tosses_a_coin_and_without_d1_it_learns_backwards():
+    blind, backwards = (
+        choices.measures(run_bandit(rat, SURE, 8))
+        for rat in (Rat(lesion="thalamus"), Rat(lesion="D1", readout="GPi"))
+    )
+    assert blind["win_stay"].low < 0.5 < blind["win_stay"].high
+    assert backwards["better_arm"].value < 0.5
+
+
+@pytest.mark.parametrize(("chance", "gain"), [(1, "positive_gain"), (0, "negative_gain")])
+def test_each_gain_scales_its_own_half_of_delta(chance, gain):
+    def moved(**gains):
+        [run] = record_bandit(Rat(**gains), Blocks(((chance, chance),), 5), sample=0)
+        return abs(run.values[-1] - run.values[0])[:, APPROACH].sum()
+
+    assert moved(**{gain: 0}) < 0.4 * moved(**{gain: 1.01}) < 0.4 * moved(**{gain: 3})
+
+
+def test_spike_times_are_those_of_every_neuron():
+    [run] = record_bandit(schedule=SHORT, sample=None)
+    left, right = run.spike_times("D1"), run.spike_times("D1", "right")
+    assert len(left) == 40 and len(run.spike_times("value")) == 120
+    rate = sum(map(len, left + right)) / 80 / (0.7 * SHORT.trials)
+    assert (
+        rate == pytest.approx(run.rates["D1"].mean())
+        and 8 < np.concatenate(left + right).max() < 8.4
+    )
 
 
 @pytest.mark.parametrize(("feedback", "moves"), [("chosen", False), ("both", True)])
@@ -73,7 +109,7 @@ def test_only_the_later_form_teaches_the_arm_not_taken(feedback, moves):
 
 def test_gamma_carries_value_back_through_the_trial():
     def values(gamma):
-        [run] = record_bandit(Rat(gamma=gamma), Blocks(((1, 1),), 40), sample=0)
+        [run] = record_bandit(Rat(gamma=gamma, decay=None), Blocks(((1, 1),), 40), sample=0)
         return run.values[-1, int(run.trials.choice.iloc[-1] == "right")]
 
     assert values(0.5)[:REWARD] == pytest.approx([0.25, 0.5, 1], abs=0.15)
@@ -109,7 +145,7 @@ def test_a_session_depends_on_its_seed_and_number_alone(tmp_path, monkeypatch):
 
 def test_the_command_writes_a_file_that_stdrl_choices_reads(tmp_path, capsys):
     out = tmp_path / "trials.csv"
-    flags = ["--sessions", "2", "--blocks", "0/1", ".5/.5", "--block-length", "4"]
+    flags = ["--sessions", "2", "--blocks", "0/1", ".5/.5", "--block-length", "4", "--lesion", "D2"]
     assert main(["bandit", *flags, "--out", str(out)]) == 0
     assert "Win-stay" in capsys.readouterr().out
     assert out.read_text().startswith("session,trial,block,p_left,p_right,choice,reward\n0,1,1,")
@@ -132,6 +168,8 @@ def test_the_command_writes_a_file_that_stdrl_choices_reads(tmp_path, capsys):
         "--block-length 1000000000000",
         "--kappa -1",
         "--kappa nan",
+        "--positive-gain -1",
+        "--decay -1",
         "--seed -1",
         "--workers 0",
         "--out no/such/folder.csv",
@@ -140,7 +178,7 @@ def test_the_command_writes_a_file_that_stdrl_choices_reads(tmp_path, capsys):
 def test_a_bad_flag_is_named_in_one_line(flags, capsys):
     assert main(["bandit", *flags.split()]) == 2
     [line] = capsys.readouterr().err.splitlines()
-    assert flags.split()[0].removeprefix("--") in line
+    assert flags.split()[0].removeprefix("--") in line.replace("_", "-")
 
 
 def test_a_malformed_block_is_named(capsys):
@@ -153,14 +191,3 @@ def test_a_malformed_block_is_named(capsys):
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(InputError, match=next(iter(settings))):
         Rat(**settings)
-
-
-def test_fitting_recovers_a_q_learner_from_its_summary():
-    rats = choices.summarise(run_bandit(Softmax(0.8, 2), Mastery(), 24))
-
-    def loss(trials):
-        return fitting.distance(fitting.counts(trials), fitting.figures(rats))
-
-    fit = fitting.fit(Softmax(0.8), {"beta": (0.25, 16)}, loss, Mastery(), fitting.Search(5, 4, 24))
-    assert fit.model == Softmax(0.8, 2) and fit.setting == "beta 2"
-    assert 0 < fitting.gap(fit.trials, rats).value < 0.03

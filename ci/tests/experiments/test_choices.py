@@ -1,18 +1,18 @@
 """The measures of choice, the reader behind `stdrl choices`, and the shipped rat figures."""
 
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from stdrl_lib._support.checks import InputError
+from stdrl_lib.book.rats import data as rat_data
 from stdrl_lib.cli import main
-from stdrl_lib.experiments import choice_file, choices, rat_data
+from stdrl_lib.experiments import _table_file, choices
 from stdrl_lib.experiments.choice_file import read_choices
+from stdrl_lib.experiments.rat_data import ito_doya
 
 # Wins are followed by stay, switch, stay; losses by switch, stay. Across the two recordings there
 # would be one more win and switch. Trial 4 of the second follows a gap, and has no better arm.
@@ -40,13 +40,6 @@ def file(tmp_path):
     return write
 
 
-@pytest.fixture
-def originals():
-    if "STDRL_RAT_DATA" not in os.environ:
-        pytest.skip("STDRL_RAT_DATA does not name a folder that holds basal_ganglia_data.mat")
-    return Path(os.environ["STDRL_RAT_DATA"])
-
-
 FORMS = {
     "clean": CLEAN,
     "Excel": "\ufeff" + CLEAN.replace("\n", "\r\n") + ",,,,,,\r\n",
@@ -67,7 +60,8 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_figures_counted_above(form, file, capsys):
     assert main(["choices", str(file(FORMS[form])), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out) == pytest.approx({"trials": 8} | EXPECTED)
+    found = json.loads(capsys.readouterr().out)
+    assert found["trials"] == 8 and {key: found[key] for key in EXPECTED} == pytest.approx(EXPECTED)
 
 
 def test_pairs_do_not_span_recordings_whose_trials_are_numbered_on(file):
@@ -78,18 +72,21 @@ def test_pairs_do_not_span_recordings_whose_trials_are_numbered_on(file):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace("reward", "food"), "column reward is missing from the header in row 1"),
+        (CLEAN.replace("reward", "food"), r"reward \(--reward\).*headers are session.*food"),
         (CLEAN.replace("block", "choice"), "column choice is repeated"),
-        ("title\n\n" + CLEAN.replace("left,0", "lft,0"), "row 6: choice must be left or right"),
+        (
+            "title\n\n" + CLEAN.replace("left,0", "lft,0", 1),
+            "row 6: choice must be one of two values.*lft",
+        ),
         (CLEAN.replace("0.5,0.5", "50,50"), "row 9: p_left must be a chance .* not '50'"),
         (CLEAN.replace("0.5,0.5", "0.5,nan"), "row 9: p_right must be a chance"),
-        (CLEAN.replace("0.5,0.5", "0,5,0,5"), "row 9 has 9 cells"),
+        (CLEAN.replace("0.5,0.5", "0,5,0,5"), "row 9 has more cells"),
         (CLEAN.replace("1,4,2", "1,1.000,2"), "row 9: trial must be a whole number"),
         (CLEAN.replace("1,4,2", ",4,2"), "row 9: session must be"),
-        (CLEAN + "1,5,2,0.5,0.5,left", "row 10: reward must be 0 or 1, not ''"),
-        (CLEAN + ROWS[0], "row 10: session '0' already has a trial 1"),
+        (CLEAN.replace("t,0\n", "t,2\n"), "reward must have two values, of which one is positive"),
+        (CLEAN + ROWS[0], "row 10: trial must be new in its session"),
         (HEADER, "no trials"),
-        ("", "no header"),
+        ("", "is empty"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
         (CLEAN + '"' + "x" * 200_000, "not a CSV file"),
     ],
@@ -101,7 +98,7 @@ def test_a_fault_is_named_with_its_row(content, message, file):
 
 
 def test_a_file_past_the_limit_is_refused(file, monkeypatch):
-    monkeypatch.setattr(choice_file, "LARGEST", 100)
+    monkeypatch.setattr(_table_file, "LARGEST", 100)
     with pytest.raises(InputError, match="limit"):
         read_choices(file(CLEAN))
 
@@ -176,11 +173,57 @@ def test_another_file_is_not_taken_for_the_original(file):
         rat_data.recompute(file(CLEAN))
 
 
-def test_the_halves_hold_every_trial():
-    assert rat_data.ito_doya("odd").trials + rat_data.ito_doya("even").trials == 26_743
+def test_the_summary_holds_every_trial():
+    assert ito_doya().trials == rat_data.fits().by_recording.trials.sum() == 26_743
 
 
-def test_the_documented_command_gives_the_shipped_figures(originals):
-    command = [sys.executable, "-m", rat_data.__name__, originals / "basal_ganglia_data.mat"]
-    printed = subprocess.run(command, capture_output=True, check=True, text=True).stdout
-    assert json.loads(printed) == json.loads(rat_data.SUMMARY.read_text())
+EXAMPLES = Path(__file__).parents[1] / "data/choice-files"
+KEYS = "trials", "sessions", "missed", "better_arm", "win_stay", "lose_switch", "reward_rate"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("missed.csv", (3, 1, 1, 2 / 3, None, 1, 2 / 3)),
+        ("signed.tsv --session animal --reward outcome", (6, 2, 0, None, 1, 1 / 2, 2 / 3)),
+        (
+            "two-keys.csv --session mouse day --choice side --reward water --chances pL pR",
+            (5, 2, 0, 3 / 5, 1 / 2, 1, 3 / 5),
+        ),
+        ("bare.csv", (5, 1, 0, None, 1, 1 / 2, 3 / 5)),
+        ("restarts.csv", (5, 2, 0, None, 1 / 2, 1, 3 / 5)),
+    ],
+)
+def test_files_in_the_shapes_that_labs_save(command, expected, capsys, tmp_path):
+    name, *flags = command.split()
+    assert main(["choices", str(EXAMPLES / name), *flags, "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert [found[key] for key in KEYS] == pytest.approx(expected)
+    assert main(["choices", str(EXAMPLES / name), *flags, "--plot", str(tmp_path / "a.svg")]) == 0
+    said = capsys.readouterr().out
+    assert said.startswith("Read session from") and ("Better arm" in said) == (
+        expected[3] is not None
+    )
+
+
+def test_amounts_are_not_taken_for_wins():
+    with pytest.raises(InputError, match=r"two values.*-0.4, 3.5, 7"):
+        read_choices(EXAMPLES / "amounts.csv")
+
+
+def test_a_refusal_lists_every_missing_column_with_its_flag_and_the_headers():
+    with pytest.raises(
+        InputError, match=r"choice \(--choice\), reward \(--reward\).*mouse, day, side"
+    ):
+        read_choices(EXAMPLES / "two-keys.csv")
+
+
+def test_unfamiliar_arms_must_be_matched_to_the_chances_and_then_any_other_choice_is_missed():
+    table = pd.DataFrame(
+        {"choice": [-1, 1, 0, 1], "reward": [True, False, None, True], "p_left": 90, "p_right": 0}
+    )
+    with pytest.raises(InputError, match="--arms"):
+        read_choices(table)
+    trials = read_choices(table.fillna(False), arms=(1, -1))
+    assert (trials.choice.tolist(), trials.attrs["missed"]) == (["right", "left", "left"], 1)
+    assert trials.p_left.tolist() == [0.9] * 3 and trials.trial.tolist() == [1, 2, 4]

@@ -162,7 +162,7 @@ def test_lists_are_tuned_on_equal_budgets_and_edges_are_flagged():
         "CliffWalking-v1", max_steps=100, tuning_runs=1, runs=4, trials=30, **lists
     )
     tried = found.tuning.groupby("method")
-    assert tried.runs.sum().tolist() == [24 + 12 * 4] * 3
+    assert tried.runs.sum().tolist() == [24 + 8] * 3
     assert tried.rho.nunique().to_dict() == {
         "constant α": 1,
         "depression": 2,

@@ -16,11 +16,14 @@ from stdrl_lib.widgets.lab import bundle
 expect.set_options(timeout=30_000)
 EXPLORER, SYNAPSE = "chapters/depression/explorer.html", "chapters/depression/synapse.html"
 RULE, BANDIT = "chapters/spiking/rule.html", "chapters/spiking/bandit.html"
+FUNCTIONS, SELECTION = "chapters/spiking/functions.html", "chapters/spiking/selection.html"
 LABS = {
     EXPLORER: ["explorer", "pendulum"],
     SYNAPSE: ["synapse"],
     RULE: ["timing"],
-    BANDIT: ["maze"],
+    FUNCTIONS: ["functions"],
+    SELECTION: ["selection"],
+    BANDIT: ["rat"],
 }
 # The least contrast between a lab's background and any of its words, or the ink of a canvas.
 CONTRAST = """(lab) => {
@@ -283,18 +286,51 @@ def test_spike_timing_follows_the_librarys_rule(visit):
     assert len(set(totals)) == len(totals)
 
 
-def test_the_maze_keeps_its_views_in_step(visit):
-    lab = find(visit(BANDIT), "maze")
-    readout, first = lab.locator(".readout"), pictures(lab)
-    expect(readout).to_contain_text("Trial 1, delay.")
-    slide(lab, "time", "End")
-    expect(readout).to_contain_text("Trial 1, return.")
-    slide(lab, "time", "PageDown", "PageDown", "PageDown", "PageDown")
-    maze, session, rasters = pictures(lab)
-    assert (maze != first[0], session == first[1], rasters != first[2]) == (True, True, True)
+def test_a_network_learns_the_function_and_fails_on_the_authors_neurons(visit):
+    page = visit(FUNCTIONS)
+    lab = find(page, "functions")
+    readout = lab.locator(".readout")
+    expect(readout).to_contain_text(re.compile("After 0 s.* 0 of 84 output neurons are silent"))
+    [before], fresh = numbers(readout), pictures(lab)
+    press(lab, "Fast-forward")
+    expect(readout).to_contain_text("After 20 s")
+    assert numbers(readout)[0] < 0.5 * before and not set(fresh) & set(pictures(lab))
 
-    slide(lab, "trial", "ArrowRight")
-    expect(readout).to_contain_text("Trial 2,")
-    assert not {session, rasters} & set(pictures(lab))
+    lab.get_by_label("neurons", exact=True).select_option("the authors’")
+    expect(readout).to_contain_text(re.compile(r"After 0 s.* [345]\d of 84 output"))
     press(lab, "Play")
-    expect(lab.get_by_role("slider", name="trial")).not_to_have_attribute("aria-valuetext", "2")
+    expect(readout).not_to_contain_text("After 0 s")
+
+
+def test_dragging_a_salience_changes_the_action_that_is_released(visit):
+    lab = find(visit(SELECTION), "selection")
+    readout = lab.locator(".readout")
+    expect(readout).to_have_text("The thalamus releases action 1.")
+    slide(lab, "salience 1", "Home")
+    slide(lab, "salience 3", "End")
+    expect(readout).to_have_text("The thalamus releases action 3.")
+
+
+def test_the_rat_steps_leaps_and_tells_its_choice_only_once_it_is_made(visit):
+    lab = find(visit(BANDIT), "rat")
+    readout = lab.locator(".readout")
+    expect(readout).to_contain_text(re.compile("Trial 1, return.*The rat goes"))
+    slide(lab, "time", "Home")
+    expect(readout).to_have_text("Trial 1, delay. The rat has not chosen yet.")
+    for trial in range(2, 8):
+        press(lab, "Next trial")
+        expect(readout).to_contain_text(f"Trial {trial}, return")
+        left, right = numbers(readout)
+        assert (
+            left == right or f"goes {'left' if left > right else 'right'}" in readout.inner_text()
+        )
+
+    lab.get_by_label("lesion", exact=True).select_option("thalamus")
+    press(lab, "Fast-forward")
+    expect(readout).to_contain_text("Trial 47,")
+    expect(lab.locator(".pace")).to_contain_text("times real time")
+    assert numbers(readout) == [0, 0]
+    press(lab, "Reset")
+    expect(readout).to_contain_text("Trial 1, return")
+    press(lab, "Play")
+    expect(readout).to_contain_text("Trial 2,")

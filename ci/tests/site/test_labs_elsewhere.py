@@ -28,7 +28,8 @@ TOURS = {
     ],
     "depression/synapse": [("synapse", "spikes a second", "Steady state")],
     "spiking/rule": [("timing", "presynaptic spike 1, in milliseconds", "= 0.01376")],
-    "spiking/bandit": [("maze", "trial", "Trial 2, delay")],
+    "spiking/functions": [("functions", "Fast-forward", "After 20 s")],
+    "spiking/bandit": [("rat", "Fast-forward", "times real time")],
 }
 USE = """async (name, control, text) => {
   const lab = () => document.querySelector(`.lab-${name}`);
@@ -112,6 +113,8 @@ def jupyterlab(tmp_path):
     cells = [
         "from stdrl_lib.widgets.pendulum import PendulumLab\nlab = PendulumLab(0.1)\nlab",
         "print('Python sees', lab.view.rho)\nlab.controls['cells'].value = 12",
+        "import stdrl_lib as s\n[run] = s.record_bandit(schedule=s.Blocks(length=1))",
+        "s.widgets.maze.MazeLab(run)",
     ]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
@@ -129,7 +132,7 @@ def jupyterlab(tmp_path):
         yield f"{server['url']}lab/tree/lab.ipynb?token={token}"
 
 
-def test_the_pendulum_lab_works_in_jupyterlab(browser, jupyterlab):
+def test_the_pendulum_lab_and_a_recorded_rat_work_in_jupyterlab(browser, jupyterlab):
     page, errors = browser.new_page(viewport={"width": 1280, "height": 1600}), []
     page.set_default_timeout(1000 * PATIENCE)
     expect.set_options(timeout=1000 * PATIENCE)
@@ -147,5 +150,13 @@ def test_the_pendulum_lab_works_in_jupyterlab(browser, jupyterlab):
     lab.get_by_role("button", name="Fast-forward").click()
     expect(lab.locator(".readout").first).to_contain_text("trial 100,")
     assert "rho" not in page.url
+
+    for cell in 2, 3:
+        cells.nth(cell).press("Control+Enter")
+    maze = page.locator(".lab-maze")
+    maze.get_by_role("slider", name="trial").press("ArrowRight")
+    expect(maze.locator(".readout")).to_have_text("Trial 2, delay. The rat has not chosen yet.")
+    maze.get_by_role("slider", name="time").press("End")
+    expect(maze.locator(".readout")).to_contain_text("The rat goes")
     assert not errors
     page.close()

@@ -9,7 +9,8 @@ from stdrl_lib._support.checks import InputError
 from stdrl_lib.book.selection.study import HOLD, select
 from stdrl_lib.spiking import basal_ganglia as bg
 from stdrl_lib.spiking.network import Network
-from stdrl_lib.spiking.simulator import DT, Simulator
+from stdrl_lib.spiking.running import DT
+from stdrl_lib.spiking.simulator import Simulator
 
 OFFERS = np.array([[0.8, 0.4, 0.3], [0.4, 0.7, 0.5], [0.3, 0.6, 0.9], [0.6, 0.1, 0.3]])
 HELD = OFFERS.repeat(HOLD, axis=0)

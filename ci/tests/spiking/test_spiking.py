@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from stdrl_lib import Triplet
 from stdrl_lib._support.checks import InputError
+from stdrl_lib.book.rule.study import mean_drift
 from stdrl_lib.spiking import lif, nef
 from stdrl_lib.spiking.network import Network
-from stdrl_lib.spiking.plasticity import POSTER, RULES, Rule, mean_drift, trace, weight_change
+from stdrl_lib.spiking.plasticity import POSTER, RULES, Rule, trace, weight_change
 from stdrl_lib.spiking.simulator import Simulator
 from stdrl_lib.td.equations import synapse
 
@@ -49,7 +50,7 @@ def plain_change(rule, synapses, record, errors, dt):
     return rule.kappa * np.array(r1) @ (drive * np.transpose(factor))
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", ["printed", "nearest", "rate"])
 @pytest.mark.parametrize(("rho", "dt"), [(1, 0.001), (0.9, 0.001), (1, 0.0005), (0.9, 0.002)])
 def test_weights_follow_the_rule(name, rho, dt):
     rule = Rule(name, rho=rho, recovery=0.2)

@@ -1,5 +1,6 @@
 """What the labs are given by Python. The tests in `site` use them in a browser."""
 
+import base64
 import re
 
 import numpy as np
@@ -7,8 +8,12 @@ import pytest
 
 import stdrl_lib
 from stdrl_lib._support.checks import InputError
+from stdrl_lib.book.bandit.lab import RatLab
+from stdrl_lib.book.functions.lab import FunctionLab
+from stdrl_lib.book.selection.lab import SelectionLab
 from stdrl_lib.experiments.bandit import record_bandit
 from stdrl_lib.figures import style
+from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI
 from stdrl_lib.spiking.maze import Blocks
 from stdrl_lib.widgets.explorer import Explorer
 from stdrl_lib.widgets.lab import bundle
@@ -24,7 +29,9 @@ def test_a_bundle_holds_each_import_once():
     assert re.findall(r"^(?:import \{|export \w+)", script, re.M) == ["export default"]
 
 
-@pytest.mark.parametrize("make", [SynapseLab, TimingLab, lambda: PendulumLab(0.1)])
+@pytest.mark.parametrize(
+    "make", [SynapseLab, TimingLab, RatLab, SelectionLab, FunctionLab, lambda: PendulumLab(0.1)]
+)
 def test_each_control_is_labelled_and_linked_to_the_view(make):
     lab = make()
     assert style.MECHANISM in lab.view._esm
@@ -55,9 +62,16 @@ def test_each_row_of_the_mazes_rasters_is_a_recorded_neuron():
     [run] = record_bandit(schedule=Blocks(length=1))
     view = MazeLab(run).view
     bits = np.unpackbits(np.frombuffer(view.bits, np.uint8), bitorder="little")
-    rasters = bits[: np.prod(view.shape)].reshape(view.shape)
+    rasters = bits.reshape(4, len(NUCLEI), 2, 5, -1)
     assert rasters.any()
-    for nucleus, arm, neuron in np.ndindex(*view.shape[1:4]):
-        recorded = run.spikes[view.nuclei[nucleus]][:, :, arm]
+    for nucleus, arm, neuron in np.ndindex(*rasters.shape[1:4]):
+        recorded = run.spikes[NUCLEI[nucleus]][:, :, arm]
         fired = np.maximum.reduceat(recorded, range(0, recorded.shape[1], BIN), axis=1)
         assert (fired == rasters[:, nucleus, arm, neuron, :, None]).all(axis=(0, 1)).any()
+
+
+def test_the_output_that_the_maze_draws_agrees_with_every_choice():
+    [run] = record_bandit()
+    for trial in MazeLab(run).view.trials:
+        drawn = np.frombuffer(base64.b64decode(trial["output"]), "<f4").reshape(-1, 2)
+        assert drawn[run.phase[::BIN] == APPROACH].mean(axis=0).argmax() == trial["arm"]

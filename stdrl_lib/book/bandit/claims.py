@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.bandit.published import KIM, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.claim import POSTER, Claim, listed
+from stdrl_lib.book.bandit.study import early_and_late
+from stdrl_lib.book.claim import OURS, POSTER, Claim, least, listed
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import Recording
-from stdrl_lib.spiking.actor_critic import APPROACH
+from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI
 
 GATES = "Gates route δ to the state just left, and the rule has nearest-spike traces."
 
@@ -25,13 +26,14 @@ def basal_ganglia(gated: pd.DataFrame, ungated: pd.DataFrame) -> Claim:
         source=POSTER,
         statement="The rule can be applied to a model of the basal ganglia without adding "
         "constraints.",
-        criterion="With no gates, which are a constraint of ours, the better arm's share of the "
-        "last 10 trials is above 0.5, interval and all, in every block.",
+        criterion="With no gates, which are a constraint of ours, and with κ tuned, the better "
+        "arm's share of the last 10 trials is above 0.5, interval and all, in every block.",
         estimate=found,
         unit="of the choices are of the better arm, at the end of the worst block",
         finding=f"Without gates the network ends its worst block with {found:.0%} of its choices "
         f"on the better arm, against {worst_block(gated):.0%} with them.",
         holds=[found.low > 0.5],
+        change="The rule has nearest-spike traces.",
     )
 
 
@@ -62,7 +64,7 @@ def actor_and_critic(runs: list[Recording]) -> Claim:
 
 def behaviour(trials: pd.DataFrame) -> Claim:
     """The behavioural half of the poster's third conclusion."""
-    sessions, worst = choices.by_session(trials), worst_block(trials)
+    sessions, worst = choices.events(trials).groupby(trials.session).mean(), worst_block(trials)
     ranges = {name: sessions[name].quantile([0.025, 0.975]).to_list() for name in KIM}
     inside = [low <= KIM[name] <= high for name, (low, high) in ranges.items()]
     spans = (
@@ -111,3 +113,52 @@ def neurons(runs: list[Recording]) -> Claim:
         precondition=same_peak,
         change=GATES,
     )
+
+
+def healthy(trials: pd.DataFrame) -> Claim:
+    """Whether the rat lasts, from the table that `long_sessions` gives."""
+    early, late = early_and_late(trials)
+    kept = {name: stats.mean(late[name] / early[name]) for name in NUCLEI}
+    worst, change = least(kept), stats.mean(late.better - early.better)
+    lowest = (late[list(NUCLEI)] / early[list(NUCLEI)]).min(axis=None)
+    return Claim(
+        id="book-healthy",
+        source=OURS,
+        statement="With weights that decay to where they started, the rat stays healthy in long "
+        "sessions.",
+        criterion="From the first tenth of a session to the last, on schedules that it was not "
+        "tuned on, every nucleus keeps at least 60% of its rate in every session. The better arm's "
+        "share falls by less than 0.05 on average, and ends above 0.5.",
+        estimate=kept[worst],
+        unit="of its first rate is kept by the nucleus that loses most",
+        finding=f"Over {trials.trial.max():,} trials, the nucleus that loses most, {worst}, keeps "
+        f"{kept[worst]:.0%} of its rate, no nucleus in any session keeps under {lowest:.0%}, and "
+        f"the better arm's share changes by {change:.2f}.",
+        holds=[lowest >= 0.6 and change.value > -0.05 and late.better.mean() > 0.5],
+    )
+
+
+def eligibility(same_circuit: pd.DataFrame, with_phases: pd.DataFrame) -> list[Claim]:
+    """Whether a trace in each synapse can stand in for the gates, in two circuits."""
+    circuits = {
+        "book-trace-alone": (same_circuit, "in the same circuit"),
+        "book-trace-with-phases": (
+            with_phases,
+            "if the cortex tells the junction from the end of the arm",
+        ),
+    }
+    return [
+        Claim(
+            id=name,
+            source=OURS,
+            statement=f"An eligibility trace in each synapse can replace the gates, {where}.",
+            criterion="With κ and the trace's time constant tuned, the better arm's share of the "
+            "last 10 trials is above 0.5, interval and all, in every block.",
+            estimate=worst_block(trials),
+            unit="of the choices are of the better arm, at the end of the worst block",
+            finding=f"The rat ends its worst block with {worst_block(trials):.0%} of its choices "
+            "on the better arm.",
+            holds=[worst_block(trials).low > 0.5],
+        )
+        for name, (trials, where) in circuits.items()
+    ]

@@ -21,7 +21,7 @@ from stdrl_lib.figures.style import (
     panels,
     styled,
 )
-from stdrl_lib.spiking.actor_critic import APPROACH, PHASES
+from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, PHASES
 from stdrl_lib.spiking.maze import ARMS
 
 PHASE_EDGES = np.cumsum([0, *PHASES.values()])
@@ -133,7 +133,7 @@ def striatum_rates(poster: list[Recording], later: list[Recording]) -> Plot:
 def maze_trial(run: Recording, trial: int) -> Plot:
     """The sampled spikes of each nucleus through one trial, counted from 1."""
     figure, axes = panels(height=4.8)
-    names = run.nuclei
+    names = list(NUCLEI)
     spikes = np.concatenate([run.spikes[name][trial - 1] for name in names], axis=1)
     table = draw_raster(axes, spikes, [LEFT, RIGHT] * len(names))
     rows, edges = 2 * spikes.shape[-1], PHASE_EDGES
@@ -147,3 +147,24 @@ def maze_trial(run: Recording, trial: int) -> Plot:
     figure.legend(loc="outside lower center", ncols=2)
     nucleus, arm = np.divmod(table.pop("group"), 2)
     return Plot(figure, table.assign(nucleus=np.take(names, nucleus), arm=np.take(ARMS, arm)))
+
+
+@styled
+def health(conditions: dict[str, pd.DataFrame], stretch: int) -> Plot:
+    """Two nuclei's rates, and the better arm's share, in stretches of some long sessions."""
+    figure, grid = panels(1, 3, height=2.9)
+    measures = {
+        "D1": ("A  D1", "Spikes a second"),
+        "thalamus": ("B  Thalamus", "Spikes a second"),
+        "better": ("C  Choices", "Better arm"),
+    }
+    tables = []
+    for axes, (column, (title, label)) in zip(grid, measures.items(), strict=True):
+        for (name, trials), colour in zip(conditions.items(), [BASELINE, MECHANISM], strict=True):
+            middles = ((trials.trial - 1) // stretch + 0.5) * stretch
+            runs = trials.assign(middle=middles).pivot_table(column, "session", "middle")
+            tables.append(draw_band(axes, runs.columns, runs, colour, name).assign(measure=column))
+        axes.set(title=title, xlabel="Trial", ylabel=label, ylim=(0, None))
+    grid[2].set_ylim(0.4, 1)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return Plot(figure, pd.concat(tables))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from stdrl_lib.book.claim import POSTER, Claim, least, listed, most
+from stdrl_lib.book.claim import OURS, POSTER, Claim, least, listed, most
 from stdrl_lib.book.functions.study import Results
 from stdrl_lib.book.medians import median
 from stdrl_lib.experiments.stats import Estimate
@@ -155,3 +155,44 @@ def learning(results: Tasks, scalar: Tasks, original: Tasks) -> list[Claim]:
         as_good(results),
         arbitrary(original),
     ]
+
+
+def simulator_rule(results: Tasks) -> Claim:
+    """The poster's best chance with no change of ours: its authors' own code, on their neurons."""
+    shares = closed(results)
+    return Claim(
+        id="be-simulator-rule",
+        source=POSTER,
+        statement="The rule of the authors' own simulator learns non-linear maps on their own "
+        "neurons.",
+        criterion=f"With κ tuned, each of {listed(results)} is learned. {IS_LEARNED}",
+        estimate=shares[least(shares)],
+        unit=f"{REMOVED}, on the worst task",
+        finding=f"It learns {sum(learned(results))} of {len(results)} tasks: {removes(results)}.",
+        holds=learned(results),
+    )
+
+
+def homeostasis(results: Tasks) -> Claim:
+    """Whether one small addition rescues the rule on the authors' neurons."""
+    ratios = {task: median(found.relative_rmse[:, -1]) for task, found in results.items()}
+    failed = {task: ratio for task, ratio in ratios.items() if not ratio.value <= 2}
+    return Claim(
+        id="book-homeostasis",
+        source=OURS,
+        statement="With homeostasis, the rule learns every task on the authors' neurons, to within "
+        "twice the least-squares error.",
+        criterion="With κ and the speed of homeostasis tuned for each task, the median final RMSE "
+        "is at most twice that of tuned least squares on all of them.",
+        estimate=ratios[most(ratios)],
+        unit="times the RMSE of least squares, on the worst task",
+        finding=f"{len(ratios) - len(failed)} of {len(ratios)} tasks come within twice the "
+        "least-squares error"
+        + (
+            ", but the ratio is "
+            f"{listed(f'{x.value:.1f} on {task}' for task, x in failed.items())}."
+            if failed
+            else "."
+        ),
+        holds=[not failed],
+    )

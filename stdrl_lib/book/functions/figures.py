@@ -97,31 +97,24 @@ def matrices(learner: Learner) -> Plot:
 
 
 @styled
-def ablations(found: Mapping[str, Mapping[str, Mapping[str, Results]]]) -> Plot:
-    """The last RMSE of every run. `found` is keyed by task, then rule, then kind of neuron."""
-    figure, grid = panels(len(found), height=0.6 + 2 * len(found), sharex=True, squeeze=False)
+def final_errors(found: Mapping[str, Mapping[str, Results]]) -> Plot:
+    """The last RMSE of every run. `found` is keyed by task, and then by condition."""
+    conditions = list(next(iter(found.values())))
+    figure, grid = panels(1, len(found), 1.2 + 0.4 * len(conditions), sharey=True, squeeze=False)
     rows = []
-    for axes, (task, by_rule) in zip(grid.flat, found.items(), strict=True):
-        for shift, (rule, by_kind) in enumerate(by_rule.items(), -1):
-            for place, (kind, result) in enumerate(by_kind.items()):
-                first, last = result.learned.rmse.T[[0, -1]]
-                x, color = place + 0.25 * shift, COLORS[rule]
-                marker = "os^"[shift + 1]
-                spread = x + np.linspace(-0.07, 0.07, len(last))
-                axes.plot(spread, last, marker, color=color, markersize=3, label=rule)
-                span = [place - 0.4, place + 0.4]
-                axes.plot(span, [np.median(first)] * 2, ":", color=CONTROL, label="no learning")
-                best = np.median(result.control.rmse)
-                axes.plot(span, [best] * 2, "--", color=DATA, linewidth=1, label="least squares")
-                names = {"task": task, "rule": rule, "neurons": kind}
-                scores = {"first": first, "last": last, "control": result.control.rmse}
-                rows.append(pd.DataFrame(names | scores))
-        axes.set(title=task, ylabel="RMSE", ylim=(0, None))
-        axes.set_xticks(range(len(by_kind)), labels=list(by_kind))
-    handles, names = grid[0, 0].get_legend_handles_labels()
-    named = dict(zip(names, handles, strict=True))
-    keys = sorted(named, key=lambda name: name not in COLORS)
-    figure.legend([named[key] for key in keys], keys, loc="outside lower center", ncols=5)
+    for axes, (task, by_condition) in zip(grid.flat, found.items(), strict=True):
+        for place, (condition, result) in enumerate(by_condition.items()):
+            first, last = result.learned.rmse.T[[0, -1]]
+            span, best = [place - 0.45, place + 0.45], np.median(result.control.rmse)
+            axes.plot([np.median(first)] * 2, span, ":", color=CONTROL, label="no learning")
+            axes.plot([best] * 2, span, "--", color=DATA, linewidth=1, label="least squares")
+            spread = place + np.linspace(-0.25, 0.25, len(last))
+            axes.plot(last, spread, "o", color=MECHANISM, markersize=3, label="one run")
+            scores = {"first": first, "last": last, "control": result.control.rmse}
+            rows.append(pd.DataFrame({"task": task, "condition": condition} | scores))
+        axes.set(title=task, xlabel="RMSE", xlim=(0, None), ylim=(len(conditions) - 0.5, -0.5))
+    grid[0, 0].set_yticks(range(len(conditions)), conditions)
+    figure.legend(handles=grid[0, 0].lines[:3], loc="outside lower center", ncols=3)
     return Plot(figure, pd.concat(rows))
 
 

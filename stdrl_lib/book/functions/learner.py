@@ -13,12 +13,14 @@ from stdrl_lib.spiking.lif import TAU_REF
 from stdrl_lib.spiking.nef import Ensemble, Function
 from stdrl_lib.spiking.network import TAU, Network
 from stdrl_lib.spiking.plasticity import Rule
-from stdrl_lib.spiking.simulator import DT, Simulator
+from stdrl_lib.spiking.running import DT
+from stdrl_lib.spiking.simulator import Simulator
 
 RADIUS = 1.1
 SPREAD, ACTIVE = (-1.0, 1.0), (-1.0, -0.05)  # intercepts; an active neuron fires with no input
 FAST, SLOW = (200.0, 400.0), (40.0, 80.0)  # peak rates
 HEADLINE = Rule("printed", 3e-4)  # the best of 3e-4, 5e-4 and 1e-3 on seed 1; we report seed 0
+WALK = 0.05  # the s.d. of the input's step in a millisecond
 SETTLE = 0.1  # seconds left out at the start of a test
 
 
@@ -81,7 +83,7 @@ class Setup:
 
 def random_walk(rng: np.random.Generator, seconds: float, dims: int, dt: float = DT) -> np.ndarray:
     """Steps with an s.d. of 0.05 each millisecond, reflected at −1 and 1."""
-    steps = rng.normal(0, 0.05 * np.sqrt(dt / DT), (round(seconds / dt), dims))
+    steps = rng.normal(0, WALK * np.sqrt(dt / DT), (round(seconds / dt), dims))
     free = rng.uniform(-1, 1, dims) + steps.cumsum(axis=0)
     return np.abs((free - 1) % 4 - 2) - 1
 

@@ -13,6 +13,15 @@ from stdrl_lib.spiking.plasticity import RULES, Rule
 
 USUAL_NOISE = 0.1  # that the NEF's decoders assume, as a share of the highest rate
 NOISES = 0.001, 0.003, 0.01, 0.03, 0.1, 0.3
+HOMEOSTASIS = 3.0, 10.0, 30.0  # the time constants that are tried, in seconds
+CANDIDATES = {
+    "all-to-all": Rule("printed"),
+    "nearest-spike": Rule("nearest"),
+    "simulator’s": Rule("simulator"),
+    "+ inhibition": Rule("nearest", inhibition=True),
+    "+ homeostasis": Rule("nearest", homeostasis=10),
+    "rate rule": Rule("rate"),
+}
 NEURONS = {
     "original": (FAST, SPREAD),
     "active": (FAST, ACTIVE),
@@ -95,22 +104,39 @@ def learn(setup: Setup, runs: int = 10, seed: int = 0) -> Results:
 
 def kappas_for(setup: Setup) -> list[float]:
     """Six values of κ over a 300-fold range. Slow neurons have low gains and need more."""
-    usual = RULES[setup.rule.name] * (1 if setup.rates == FAST else 50)
+    usual = RULES[str(setup.rule.name)] * (1 if setup.rates == FAST else 50)
     return [usual * factor for factor in (0.1, 0.3, 1, 3, 10, 30)]
 
 
 def tuned(setup: Setup, runs: int = 3, seed: int = 1) -> Setup:
-    """The setup with the κ of lowest median final RMSE. Report it on another seed."""
-    tried = [replace(setup, rule=replace(setup.rule, kappa=kappa)) for kappa in kappas_for(setup)]
+    """The setup with the rule of lowest median final RMSE. Report it on another seed.
+
+    κ is tuned, and so is the time constant of homeostasis, if there is any.
+    """
+    speeds = HOMEOSTASIS if setup.rule.homeostasis else [None]
+    rules = [
+        replace(setup.rule, kappa=kappa, homeostasis=tau)
+        for kappa in kappas_for(setup)
+        for tau in speeds
+    ]
+    tried = [replace(setup, rule=rule) for rule in rules]
     jobs = [job for each in tried for job in _jobs(replace(each, tests=1), runs, seed)]
     final = [Score(*scores[-1]).rmse for scores, _ in run_jobs(_learning_run, jobs)]
     return tried[np.median(np.reshape(final, (len(tried), runs)), axis=1).argmin()]
 
 
-def at_edge(setup: Setup) -> bool:
-    """Whether a tuned κ is the lowest or the highest that was tried."""
-    lowest, *_, highest = kappas_for(setup)
-    return setup.rule.kappa in (lowest, highest)
+def picks(setup: Setup) -> str:
+    """The tuned values as text, with a star on any that is the lowest or the highest one tried."""
+    rule, ends = setup.rule, {*kappas_for(setup)[::5], HOMEOSTASIS[0], HOMEOSTASIS[-1]}
+    shown = {f"{rule.kappa:.0e}": rule.kappa} | (
+        {f"{rule.homeostasis:g} s": rule.homeostasis} if rule.homeostasis else {}
+    )
+    return ", ".join(f"{text}*" if value in ends else text for text, value in shown.items())
+
+
+def on_the_authors_neurons(base: Setup, rule: Rule, runs: int, tuning_runs: int) -> Results:
+    """One task and rule, tuned, on neurons of 200–400 Hz with intercepts from −1 to 1."""
+    return learn(tuned(replace(base, rule=rule, rates=FAST, intercepts=SPREAD), tuning_runs), runs)
 
 
 def by_neurons(base: Setup, runs: int = 10, tuning_runs: int = 3) -> dict[str, Results]:

@@ -1,44 +1,69 @@
 """Our hypotheses on depression in the spiking rule, and on real rats."""
 
-import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.claim import OURS, Claim
-from stdrl_lib.book.rats import study
 from stdrl_lib.experiments import choices, stats
+from stdrl_lib.experiments.choice_models import MODELS
+from stdrl_lib.experiments.fitting import Fits
+
+SCORE = "A score is the geometric mean of the chance given to each held-out choice."
+
+
+def after_reversal(trials: pd.DataFrame) -> pd.Series:
+    """Each session's share of the better arm, in the 20 trials after each change."""
+    early = choices.since_change(trials) <= choices.AFTER_CHANGE
+    return choices.events(trials).better_arm.where(early).groupby(trials.session).mean()
 
 
 def depression(depressed: pd.DataFrame, plain: pd.DataFrame) -> Claim:
     """Whether Kubota's mechanism helps the spiking rule."""
-    early = [np.divide(*study.counts(trials)[:, -1].T) for trials in (depressed, plain)]
+    early = [after_reversal(trials) for trials in (depressed, plain)]
     found = stats.difference(*early)
     return Claim(
         id="book-depression-relearning",
         source=OURS,
         statement="Kubota's depression, as a presynaptic factor on κ, speeds relearning after a "
         "reversal.",
-        criterion="With κ tuned for each, depression raises the better arm's share of the 20 "
-        "trials after a change. The estimate is the rise, and its interval must be above 0.",
+        criterion="With κ tuned for each, and ρ and μ for depression, it raises the better arm's "
+        "share of the 20 trials after a change. The rise must have its interval above 0.",
         estimate=found,
         unit="more of the choices are of the better arm",
-        finding=f"At Kubota's ρ and μ, the better arm gets {early[0].mean():.0%} of the choices "
-        f"after a change with depression and {early[1].mean():.0%} without, a difference of "
-        f"{found:.2f}.",
+        finding=f"The better arm gets {early[0].mean():.0%} of the choices after a change with "
+        f"tuned depression and {early[1].mean():.0%} without, a difference of {found:.2f}.",
         holds=[found.low > 0],
     )
 
 
-def rat_gap(fitted: pd.DataFrame, plain: pd.DataFrame, rats: choices.Summary) -> Claim:
-    """Whether mechanisms in the network bring it close to rats that it was not fitted to."""
-    found, before = study.gap(fitted, rats), study.gap(plain, rats)
+def _beats(name: str, statement: str, fits: Fits, model: str, over: str) -> Claim:
+    ratio = fits.held_out(model, over)
     return Claim(
-        id="book-rat-gap",
+        id=name,
         source=OURS,
-        statement="Mechanisms in the spiking network close most of its gap to real rats.",
-        criterion="The network that fits the odd recordings best has a gap to the even ones (the "
-        "estimate) whose interval is below half the gap of the network with only κ fitted.",
-        estimate=found,
-        unit="root mean square difference in four shares",
-        finding=f"The gap falls from {before.value:.3f} to {found:.3f}.",
-        holds=[found.high < before.value / 2],
+        statement=statement,
+        criterion=f"The score of “{model}” over that of “{over}” has its interval above 1. {SCORE}",
+        estimate=ratio,
+        unit="times the score",
+        finding=f"The model “{model}” scores {fits.held_out(model).value:.4f} and “{over}” "
+        f"{fits.held_out(over).value:.4f}, a ratio of {ratio:.4f}.",
+        holds=[ratio.low > 1],
     )
+
+
+def network_beats_coin(fits: Fits) -> Claim:
+    """Whether the spiking rat knows anything about real ones."""
+    statement = "The spiking network predicts real rats' choices better than a biased coin."
+    return _beats("book-network-predicts", statement, fits, "network", "coin")
+
+
+def depression_in_rats(fits: Fits) -> Claim:
+    """Against the same Q-learner with a constant rate."""
+    statement = "A depressing learning rate explains something in real rats' choices."
+    return _beats("book-depression-in-rats", statement, fits, "depression", "q")
+
+
+def network_is_best(fits: Fits) -> Claim:
+    """Against the best of the small models."""
+    best = max(MODELS, key=lambda name: fits.held_out(name).value)
+    statement = "The spiking network predicts real rats' choices better than every small model."
+    return _beats("book-network-best", statement, fits, "network", best)

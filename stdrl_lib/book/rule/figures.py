@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.rule import study as pairing
+from stdrl_lib.book.rule.study import mean_drift
 from stdrl_lib.figures.style import (
     CONTROL,
     DATA,
@@ -16,7 +17,7 @@ from stdrl_lib.figures.style import (
     panels,
     styled,
 )
-from stdrl_lib.spiking.plasticity import POSTER, mean_drift, trace, weight_change
+from stdrl_lib.spiking.plasticity import POSTER, trace, weight_change
 
 COLORS = {"printed": MECHANISM, "nearest": VARIANT, "rate": RIVAL}
 

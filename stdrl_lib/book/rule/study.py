@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from stdrl_lib.spiking.plasticity import POSTER, Triplet, weight_change
+from stdrl_lib.spiking.plasticity import POSTER, Triplet, pairing, weight_change
 
 PAIRS = 60
 MEASURED = pd.DataFrame(
@@ -41,3 +42,11 @@ def fit_error(model: Triplet) -> float:
     """E, the mean squared miss in standard errors. Below 1, a model is within the error bars."""
     predicted = [paired(row.rate, row.lag, model) for row in MEASURED.itertuples()]
     return float(np.mean(((MEASURED["change"] - predicted) / MEASURED["se"]) ** 2))
+
+
+def mean_drift(pre_rate: ArrayLike, post_rate: ArrayLike, nearest: bool) -> np.ndarray:
+    """The poster's spike-timing factor, summed over a second of independent Poisson spikes."""
+    r1, o2 = np.multiply(pre_rate, POSTER.tau_plus), np.multiply(post_rate, POSTER.tau_y)
+    if nearest:
+        r1, o2 = r1 / (1 + r1), o2 / (1 + o2)
+    return np.multiply(post_rate, r1 * pairing(POSTER.a2_plus, POSTER.a3_plus, o2))

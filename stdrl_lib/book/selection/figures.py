@@ -22,7 +22,7 @@ from stdrl_lib.figures.style import (
     styled,
 )
 from stdrl_lib.spiking.basal_ganglia import equilibrium
-from stdrl_lib.spiking.simulator import DT
+from stdrl_lib.spiking.running import DT
 
 CHANNELS = (LEFT, RIGHT, RIVAL)
 SIZES = (CONTROL, MECHANISM, DATA)

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 from stdrl_lib._support import checks
 from stdrl_lib._support.jobs import run_jobs
 from stdrl_lib._support.seeds import generator
-from stdrl_lib.spiking.basal_ganglia import FROM_CORTEX, OUTPUTS, TAU_AMPA, basal_ganglia
-from stdrl_lib.spiking.network import Network
-from stdrl_lib.spiking.simulator import DT, Simulator
+from stdrl_lib.spiking.basal_ganglia import FROM_CORTEX, OUTPUTS, TAU_AMPA, Nuclei, basal_ganglia
+from stdrl_lib.spiking.network import Input, Network, Port
+from stdrl_lib.spiking.running import DT
+from stdrl_lib.spiking.simulator import Simulator
 
 HOLD = 200  # steps for each row of saliences
 
@@ -29,14 +30,22 @@ class Selection:
         return output.reshape(-1, HOLD, output.shape[1])[:, HOLD // 2 :].mean(axis=1)
 
 
-def _select(salience: np.ndarray, n: int, seed: int, run: int) -> Selection:
-    net, channels = Network(generator(seed, run)), salience.shape[1]
+def circuit(
+    net: Network, channels: int, n: int
+) -> tuple[Input, Input, Nuclei, dict[str, list[Port]]]:
+    """Add the basal ganglia and a cortex. Returns the two inputs, the nuclei, and their probes."""
     tonic, cortex = net.input(), net.input(channels)
     nuclei = basal_ganglia(net, tonic, channels, n)
     for nucleus, weight in FROM_CORTEX.items():
         for cells, pick in zip(nuclei[nucleus], np.eye(channels), strict=True):
             net.connect(cortex, cells, transform=weight * pick, tau=TAU_AMPA)
     probes = {k: [net.probe(cells, OUTPUTS[k]) for cells in groups] for k, groups in nuclei.items()}
+    return tonic, cortex, nuclei, probes
+
+
+def _select(salience: np.ndarray, n: int, seed: int, run: int) -> Selection:
+    net = Network(generator(seed, run))
+    tonic, cortex, nuclei, probes = circuit(net, salience.shape[1], n)
     net.record_spikes(*net.ensembles)
     held = salience.repeat(HOLD, axis=0)
     out = Simulator(net).run(len(held) * DT, {tonic: 1, cortex: held})

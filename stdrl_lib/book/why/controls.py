@@ -19,10 +19,10 @@ from stdrl_lib.td.pendulum import LIMIT, Physics, physics, reward, start_angle, 
 from stdrl_lib.td.settings import Settings
 
 MAP_SEED = 2
-TEST_TRIALS = 20
+TEST_TRIALS = 10
 
 
-@compiled()
+@compiled(_nrt=False)
 def _ride(
     agents: tuple[LazyAgent, LazyAgent],
     body: Physics,
@@ -138,7 +138,7 @@ def replay(
             (float(np.mean([t for t, _ in runs])), sum(bad for _, bad in runs)) for runs in done
         ]
 
-    searches = tune(passengers, score, plan.first_runs, plan.final_runs)
+    searches = tune(passengers, score, plan.first_runs)
     jobs = [
         (driver, x.best, REPORT_SEED, range(plan.report_runs), trials) for x in searches.values()
     ]

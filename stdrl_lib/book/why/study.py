@@ -15,6 +15,7 @@ CONSTANT, DEPRESSION, REPLACING, BOTH = MAIN = (
     "replacing",
     "replacing + depression",
 )
+CAP = 1000  # on a reported run; the tuning runs stop sooner
 METHODS = {
     CONSTANT: Settings(rho=1),
     DEPRESSION: Settings(),
@@ -51,9 +52,9 @@ def contest(
         done = run_settings(settings, runs=numbers, trials=recorded, cap=trials, seed=TUNING_SEED)
         return [(-loss(runs), runs.diverged.sum()) for runs in done]
 
-    searches = tune(with_ranges(methods, plan), score, plan.first_runs, plan.final_runs)
+    searches = tune(with_ranges(methods, plan), score, plan.first_runs)
     best = [search.best for search in searches.values()]
-    fresh = run_settings(best, runs=plan.report_runs, trials=trials, seed=REPORT_SEED)
+    fresh = run_settings(best, runs=plan.report_runs, trials=trials, cap=CAP, seed=REPORT_SEED)
     return {
         name: Contender(searches[name], runs) for name, runs in zip(searches, fresh, strict=True)
     }

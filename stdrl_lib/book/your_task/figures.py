@@ -10,10 +10,10 @@ from stdrl_lib.figures.style import CONTROL, MECHANISM, RIVAL, VARIANT, Plot, pa
 
 @styled
 def gains(outcomes: dict[str, Outcome]) -> Plot:
-    """Three tuned gains on each task, as shares of what its constant rate learns."""
-    figure, axes = panels(height=1.5 + 0.5 * len(outcomes))
+    """Four tuned gains on each task, as shares of what its constant rate learns."""
+    figure, axes = panels(height=1.5 + 0.6 * len(outcomes))
     rows, tables = np.arange(len(outcomes)), []
-    looks = zip([-0.24, 0, 0.24], [MECHANISM, VARIANT, RIVAL], "oDs", strict=True)
+    looks = zip([-0.3, -0.1, 0.1, 0.3], [MECHANISM, VARIANT, RIVAL, CONTROL], "oDs^", strict=True)
     for (label, pair), (shift, color, mark) in zip(CONTRASTS.items(), looks, strict=True):
         table = pd.DataFrame(
             {"task": name} | vars(x.relative(*pair)) for name, x in outcomes.items()

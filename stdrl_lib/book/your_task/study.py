@@ -18,16 +18,19 @@ CONSTANT, DEPRESSION, REPLACING, BOTH = (
     "replacing",
     "replacing + depression",
 )
+COUNT = "count-based"
 METHODS = {
     CONSTANT: "constant",
     DEPRESSION: "depression",
     REPLACING: "replacing",
     BOTH: "replacing+depression",
+    COUNT: "count",
 }
 CONTRASTS = {
     "depression, over a constant rate": (DEPRESSION, CONSTANT),
     "depression, added to replacing traces": (BOTH, REPLACING),
     "replacing traces, over a constant rate": (REPLACING, CONSTANT),
+    "a count-based rate, over a constant rate": (COUNT, CONSTANT),
 }
 
 
@@ -49,7 +52,7 @@ class Arena:
 
 POLE_BOUNDS = (-2.4, 2.4), (-3, 3), (-0.21, 0.21), (-3, 3)
 TASKS = {
-    "pendulum": Arena("stdrl/Pendulum-v0", max_steps=1000, trials=200, cells=24),
+    "pendulum": Arena("stdrl/Pendulum-v0", max_steps=1000, trials=150, cells=24),
     "MountainCar": Arena("MountainCar-v0", max_steps=1000, trials=100, cells=10, copied=True),
     "CartPole": Arena(
         "CartPole-v1",
@@ -59,9 +62,7 @@ TASKS = {
         bounds=POLE_BOUNDS,
         copied=True,
     ),
-    "Acrobot": Arena(
-        "Acrobot-v1", max_steps=500, trials=100, cells=(2, 2, 2, 2, 6, 6), copied=True
-    ),
+    "Acrobot": Arena("Acrobot-v1", max_steps=500, trials=60, cells=(2, 2, 2, 2, 6, 6), copied=True),
     "CliffWalking": Arena("CliffWalking-v1", max_steps=200, trials=100),
     "Taxi": Arena("Taxi-v4", max_steps=200, trials=500),
     "FrozenLake": Arena("FrozenLake8x8-v1", max_steps=200, trials=1000),
@@ -105,8 +106,9 @@ def at_random(task: Arena, steps: int) -> dict[str, float]:
 
 
 def outcome(task: Arena, plan: WideSearch, random_steps: int = 100_000) -> Outcome:
-    """Tune and compare the four learners on one task."""
+    """Tune and compare the five learners on one task."""
     ranges: dict[str, Any] = dict(plan.ranges)
+    ranges["rho"] = [rho for rho in ranges["rho"] if rho > 0]  # to save time
     found = compare(
         task.env,
         cells=task.cells,

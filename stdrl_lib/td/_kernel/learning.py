@@ -4,9 +4,6 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import inlined
@@ -21,9 +18,10 @@ from stdrl_lib.td._kernel.table import (
     record,
     update,
 )
+from stdrl_lib.td._kernel.users_rule import address_of, call_rule
 from stdrl_lib.td.agent import BAD_FACTOR, BAD_REWARD, DIVERGENCE
 from stdrl_lib.td.equations import synapse_step, td_error
-from stdrl_lib.td.fast_rule import SIGNATURE, FastRule
+from stdrl_lib.td.fast_rule import FastRule
 from stdrl_lib.td.settings import Learning
 
 TRACES = ACCUMULATING, REPLACING, TRUE_ONLINE = range(3)
@@ -72,7 +70,7 @@ class LazyAgent(NamedTuple):
 def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator) -> LazyAgent:
     """An agent at the start of a run. `actions` has an entry for each action."""
     if isinstance(p.rule, FastRule):
-        rule, address = USERS, p.rule._address()
+        rule, address = USERS, address_of(p.rule)
     else:
         rule, address = CODES[p.rule], 0
     depressing, learn_first = rule not in (COUNT, BOUND), p.order == "learn-first"
@@ -179,24 +177,12 @@ def _bound(agent: LazyAgent, step: Any) -> float:
     return memory.level
 
 
-@intrinsic
-def _call(_: Any, address: Any, arguments: Any) -> Any:
-    """Call the machine code of a `FastRule`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        parts = [builder.extract_value(values[1], i) for i in range(len(SIGNATURE.args))]
-        kind = ir.FunctionType(ir.DoubleType(), [part.type for part in parts])
-        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), parts)
-
-    return types.float64(types.int64, types.Tuple(SIGNATURE.args)), emit
-
-
 @inlined()
 def _users(agent: LazyAgent, step: Any) -> float:
     s, a, reward, s_next, _, _ = step
     state, trace = agent.table.states[s], agent.table.e[s, a]
     visit = np.int64(s), np.int64(a), reward, np.int64(s_next), state.visits, trace
-    d = _call(agent.address, (state.d,) + visit + (agent.rho, agent.mu))  # type: ignore  # noqa: RUF005
+    d = call_rule(agent.address, (state.d,) + visit + (agent.rho, agent.mu))  # type: ignore  # noqa: RUF005
     if not math.isfinite(d):
         raise InputError(BAD_FACTOR)
     return _set_d(agent, s, d)

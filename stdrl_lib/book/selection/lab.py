@@ -1,0 +1,36 @@
+"""The lab in which the saliences can be dragged."""
+
+from stdrl_lib.book.export import Export
+from stdrl_lib.book.selection.study import circuit
+from stdrl_lib.spiking.network import Network
+from stdrl_lib.widgets.lab import Lab, bundle, slider
+
+SALIENCES = 0.8, 0.4, 0.3
+
+
+class SelectionLab(Lab):
+    """The spiking basal ganglia with three actions, live."""
+
+    def __init__(self) -> None:
+        net = Network(seed=0)
+        tonic, cortex, nuclei, probes = circuit(net, len(SALIENCES), n=40)
+        export = Export(net)
+        number = export.number
+        world = {
+            "network": export.data,
+            "held": [(number[tonic], [1])],
+            "cortex": number[cortex],
+            "nuclei": [
+                {
+                    "name": name,
+                    "ensembles": [number[x] for x in nuclei[name]],
+                    "probes": [number[x] for x in probes[name]],
+                }
+                for name in nuclei
+            ],
+        }
+        controls = {
+            f"salience_{i}": slider(f"salience {i + 1}", value, 0, 1, 0.05)
+            for i, value in enumerate(SALIENCES)
+        }
+        super().__init__("selection", controls, worker=bundle("spiking_worker"), world=world)

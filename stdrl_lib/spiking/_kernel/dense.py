@@ -1,0 +1,51 @@
+"""Plastic matrices in which every synapse is stepped, for the rules that the lazy form lacks.
+
+Those have a term at presynaptic spikes, traces that are cut off, or a trace in each synapse.
+"""
+
+from typing import Any
+
+from stdrl_lib.spiking._kernel.lanes import WIDTH, load, spread, store
+from stdrl_lib.spiking._kernel.lazy import depress
+from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32, inner
+from stdrl_lib.spiking.plasticity import pairing
+
+
+@inner
+def _faded(p: Any, trace: float, share: float) -> float:
+    return trace * share + TINY if trace * share >= p.cutoff else f32(0)
+
+
+@inner
+def step(s: State, p: Any, clock: int, dt: float, learn: float) -> None:
+    """One step of `Terms`. The tally holds only this step's postsynaptic factor."""
+    own, post = p.own, p.post - p.own
+    for j in range(own, own + p.n_post):
+        s.o1[j], s.o2[j] = _faded(p, s.o1[j], p.o1_decay), _faded(p, s.o2[j], p.o2_decay)
+        s.tally[j] = p.steady + s.spikes[post + j] * pairing(p.a2_post, p.a3_post, s.o2[j])
+        s.synaptic[j] = s.synaptic[j] * p.decay + TINY
+    kept, tiny = spread(p.eligible_decay), spread(TINY * TINY)
+    for i in range(p.n_pre):
+        pre, fired, row = s.pre[p.pre_at + i], s.spikes[p.pre + i], p.weights_at + i * p.n_post
+        pre.r1, pre.r2 = _faded(p, pre.r1, p.r1_decay), _faded(p, pre.r2, p.r2_decay)
+        scale = (f32(1) - p.eligible_decay) * pre.d_found
+        r1, at_spike = (
+            spread(scale * pre.r1),
+            spread(scale * fired * pairing(p.a2_pre, p.a3_pre, pre.r2)),
+        )
+        factor = spread(learn * pre.factor)
+        for j in range(0, p.n_post if pre.r1 or fired or p.eligible_decay else 0, WIDTH):
+            timing = r1 * load(s.tally, own + j) + at_spike * load(s.o1, own + j)
+            if p.eligible_decay:
+                timing = timing + kept * load(s.eligible, row + j)
+                store(s.eligible, row + j, timing + tiny)
+            change = factor * timing * load(s.current, own + j)
+            store(s.weights, row + j, load(s.weights, row + j) + change)
+        if fired:
+            pre.r1, pre.r2 = p.keep * pre.r1 + 1, p.keep * pre.r2 + 1
+            if p.rho < 1:
+                depress(p, pre, clock, dt)
+            add_scaled(s.synaptic, own, (f32(1) - p.decay) / dt, s.weights, row, p.n_post)
+    for j in range(own, own + p.n_post):
+        if s.spikes[post + j]:
+            s.o1[j], s.o2[j] = p.keep * s.o1[j] + 1, p.keep * s.o2[j] + 1
