@@ -95,3 +95,11 @@ def wide_search(scale: str = "paper", effort: int = 1) -> WideSearch:
 def picks(search: Tuned) -> dict[str, str]:
     """The best value of each parameter, as cells of a table."""
     return {symbol: search.shown(name) for name, symbol in SYMBOLS.items()}
+
+
+def tried(plan: WideSearch) -> list[dict[str, str]]:
+    """The values that a search tries, as rows of a table."""
+    return [
+        {"parameter": SYMBOLS[name], "values": ", ".join(f"{x:g}" for x in values)}
+        for name, values in plan.ranges.items()
+    ]

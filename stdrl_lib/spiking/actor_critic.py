@@ -34,8 +34,9 @@ class Rat:
         mu: Its recovery in one trial, above 0 and up to 1.
         fatigue: The salience that an arm loses while its assembly keeps firing, from 0 to 1.
         decay: The time constant, in trials, with which each weight returns to where it started.
-            This is our addition. With None there is none, as in the poster, and the striatum falls
-            silent over some hundreds of trials.
+            This is our addition, and with it the critic's values start at 0.5. With None there is
+            none, as in the poster: they start at 0.3, and the striatum falls silent over some
+            hundreds of trials.
         readout: `"thalamus"` takes the arm whose thalamus fires more over the approach, and tosses
             a coin if neither fires. `"GPi"` takes the arm that the GPi inhibits less.
         lesion: A nucleus to silence, or several: cortex, D1, D2, STN, GPe, GPi, thalamus, or the

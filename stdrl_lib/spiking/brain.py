@@ -34,6 +34,8 @@ from stdrl_lib.spiking.running import Record
 from stdrl_lib.spiking.simulator import Simulator
 
 FIRST_VALUES = (0.3, 0.3, 0.3, 0.0, 0.0)  # by phase; no reward is left once it has been eaten
+# With decay, an arm that is left alone returns to its first value. A low one would never tempt.
+RESTING_VALUES = (0.5, 0.5, 0.5, 0.0, 0.0)
 FIRST_SALIENCE = 0.8  # high, since a striatal neuron that is silent cannot learn
 SHUT = -500  # the current of a closed gate, or of a lesion
 TIE = 1e-4  # outputs that differ by less are both silent
@@ -109,6 +111,7 @@ class Brain:
         group = partial(net.ensemble, GROUP, encoders=signs)
         values = [group(intercepts=(-1.2, -0.8)) for _ in PHASES]
         errors = [group(intercepts=(-0.05, 0.3)) for _ in PHASES]
+        first = RESTING_VALUES if self.rat.decay else FIRST_VALUES
         for phase, (value, error) in enumerate(zip(values, errors, strict=True)):
             net.connect(self.food, error, transform=np.eye(2)[arm])  # R
             if phase != RETURN and self.rat.feedback == "chosen":
@@ -116,7 +119,7 @@ class Brain:
             net.connect(value, error, transform=-1)  # − V(s)
             gate = SHUT * self.rat.gated * np.eye(len(PHASES))[phase]
             net.connect(self.gates[arm], net.neurons(error), transform=gate, tau=0)
-            self._learn(cortex, value, FIRST_VALUES[phase], error)
+            self._learn(cortex, value, first[phase], error)
         self.nuclei["value"] += values
         self.nuclei["error"] += errors
         return errors

@@ -209,7 +209,12 @@ CLAIMS = {
     ),
     "book-timing": lambda on: why.timing(depressed(on), constant()),
     "book-replay": lambda on: why.replayed(
-        *(x.t_stand[:, :100].mean(axis=1) for x in (depressed(on), constant()))
+        {
+            CONSTANT: {
+                name: (None, runs.t_stand[:, :100].mean(axis=1))
+                for name, runs in {DEPRESSION: depressed(on), CONSTANT: constant()}.items()
+            }
+        }
     ),
     "kubota-exploration": lambda on: why.exploration(
         replace(depressed(on), coverage=2 * depressed(on).coverage), constant()

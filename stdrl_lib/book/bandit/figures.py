@@ -25,6 +25,7 @@ from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, PHASES
 from stdrl_lib.spiking.maze import ARMS
 
 PHASE_EDGES = np.cumsum([0, *PHASES.values()])
+EVERY = 6  # one error cell in this many is drawn
 
 
 def _lefts(trials: pd.DataFrame) -> pd.DataFrame:
@@ -82,15 +83,16 @@ def mean_choices(conditions: dict[str, pd.DataFrame], rat: bool = False) -> Plot
 
 @styled
 def striatum_rasters(run: Recording, trials: int = 40) -> Plot:
-    """The critic's two kinds of cell, a row for each trial, with rewarded trials first."""
+    """The critic's two kinds of cell in a recording of all neurons, with rewarded trials first."""
     figure, axes = panels(1, 2, height=3.4)
     order = np.argsort(-run.trials.reward.to_numpy()[:trials], kind="stable")
     rewarded, tables = run.trials.reward.to_numpy()[order], []
     values, errors = (run.spikes[kind][order].transpose(1, 0, 2, 3) for kind in ("value", "error"))
     middle = values.shape[-1] // 2  # a cell of the approach's group
+    thinned = errors[..., 2::EVERY]  # the same number from each phase's group
     shown = {
         "A  One value cell": values[..., 1, middle, None],
-        "B  Sampled error cells, overlaid": errors.max(axis=(2, 3))[..., None],
+        "B  Error cells, overlaid": thinned.max(axis=(2, 3))[..., None],
     }
     for panel, (title, spikes) in zip(axes, shown.items(), strict=True):
         drawn = draw_raster(panel, spikes, [MECHANISM if r else BASELINE for r in rewarded])

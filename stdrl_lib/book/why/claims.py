@@ -1,5 +1,7 @@
 """Why depression helps on the pendulum, and against what."""
 
+from typing import Any
+
 import numpy as np
 
 from stdrl_lib.book.claim import KUBOTA, OURS, Claim, least, listed
@@ -101,20 +103,23 @@ def timing(depressed: Runs, mapped: Runs) -> Claim:
     )
 
 
-def replayed(depressed: np.ndarray, plain: np.ndarray) -> Claim:
-    """From the T_stand of two learners that were shown the same trials."""
-    lead = stats.difference(depressed, plain)
+def replayed(found: dict[str, dict[str, tuple[Any, np.ndarray]]]) -> Claim:
+    """From the T_stand of two watchers, for each of some drivers."""
+    leads = {
+        driver: stats.difference(watchers[DEPRESSION][1], watchers[CONSTANT][1])
+        for driver, watchers in found.items()
+    }
+    each = listed(f"{lead:.1f} s on trials driven by {name}" for name, lead in leads.items())
     return Claim(
         id="book-replay",
         source=OURS,
         statement="Depression learns more from the very same trials, with no say in where they go.",
         criterion=f"{TUNED}, T_stand with the values frozen after a replay, with depression less "
-        "without, has its interval above 0.",
-        estimate=lead,
-        unit="s longer upright",
-        finding=f"After the same trials, the policy learned with depression stands for "
-        f"{depressed.mean():.1f} s and the other for {plain.mean():.1f} s, a lead of {lead:.1f} s.",
-        holds=[lead.low > 0],
+        "without, has its interval above 0, whichever learner made the trials.",
+        estimate=leads[least(leads)],
+        unit="s longer upright, for the smaller lead",
+        finding=f"The watcher with depression leads the other by {each}.",
+        holds=[lead.low > 0 for lead in leads.values()],
     )
 
 

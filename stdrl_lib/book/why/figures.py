@@ -46,8 +46,8 @@ def methods(soonest: dict[str, Runs], latest: dict[str, Runs]) -> Plot:
         axes.grid(axis="y", color="#eeeeee")
         tables.append(table)
     left.invert_yaxis()
-    left.set(xlabel="$N_{success}$  (less is better)", xlim=(0, None), title="A  How soon")
-    right.set(xlabel=f"{LATE}  (more is better)", xlim=(0, None), title="B  How well")
+    left.set(xlabel="$N_{success}$\n(less is better)", xlim=(0, None), title="A  How soon")
+    right.set(xlabel=f"{LATE}\n(more is better)", xlim=(0, None), title="B  How well")
     return Plot(figure, pd.concat(tables))
 
 

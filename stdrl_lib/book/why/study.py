@@ -3,7 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from stdrl_lib.book.tuning import REPORT_SEED, TUNING_SEED, Budget, WideSearch, soonest, tuned
+from stdrl_lib.book.why.controls import replay
 from stdrl_lib.experiments._tuning import Ranges, Scores, Trial, Tuned, applicable, tune
 from stdrl_lib.experiments.pendulum import Runs, run_settings
 from stdrl_lib.td.fast_rule import FastRule
@@ -68,6 +71,16 @@ def with_ranges(
         name: (x, applicable(METHODS[CONSTANT] if isinstance(x.rule, FastRule) else x, plan.ranges))
         for name, x in methods.items()
     }
+
+
+def watchers(
+    driver: Settings, plan: WideSearch, trials: int
+) -> dict[str, tuple[Tuned, np.ndarray]]:
+    """A constant rate and depression, each tuned to learn from the driver's trials."""
+    highest, count = max(plan.ranges["alpha"]), len(plan.ranges["alpha"])
+    alphas = tuple(highest / 4**k for k in reversed(range(count - 1)))
+    wider = replace(plan, ranges=plan.ranges | {"alpha": alphas})
+    return replay(driver, with_ranges({x: METHODS[x] for x in MAIN[:2]}, wider), wider, trials)
 
 
 def by_decay(plan: Budget, decays: list[float]) -> dict[tuple[str, float], Runs]:

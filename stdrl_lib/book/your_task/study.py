@@ -1,9 +1,10 @@
 """Depression and replacing traces on seven tasks, each learner tuned for each task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from stdrl_lib.book.tuning import WideSearch
 from stdrl_lib.book.your_task.tasks import compiled_copy
@@ -67,6 +68,7 @@ TASKS = {
     "Taxi": Arena("Taxi-v4", max_steps=200, trials=500),
     "FrozenLake": Arena("FrozenLake8x8-v1", max_steps=200, trials=1000),
 }
+PREVIEW = {name: replace(TASKS[name], trials=10) for name in ("MountainCar", "CliffWalking")}
 
 
 @dataclass(frozen=True)
@@ -122,3 +124,19 @@ def outcome(task: Arena, plan: WideSearch, random_steps: int = 100_000) -> Outco
         **ranges,
     )
     return Outcome(found, **at_random(task, random_steps))
+
+
+def described(tasks: dict[str, Arena]) -> list[dict[str, Any]]:
+    """The tasks, as rows of a table."""
+    return [
+        {"task": x.id, "cells": str(x.cells or "–"), "most steps": x.max_steps, "trials": x.trials}
+        for x in tasks.values()
+    ]
+
+
+def best_settings(outcomes: dict[str, Outcome]) -> pd.DataFrame:
+    """Each learner's tuned parameters and mean return, on each task."""
+    tables = {
+        name: x.found.table.drop(columns=["late return", "gain"]) for name, x in outcomes.items()
+    }
+    return pd.concat(tables, names=["task"]).reset_index("task")
