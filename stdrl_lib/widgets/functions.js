@@ -7,7 +7,7 @@ const LEAP = 20; // stretches in a fast-forward
 
 function drawOutput(chart, rows) {
   chart.begin([0, STRETCH], [-1.2, 1.2]).axes({
-    xTicks: [0, 500, 1000],
+    xTicks: [0, 400, 800],
     yTicks: [-1, 0, 1],
     xLabel: "time in the test (ms)",
     title: "A test, with the weights frozen",

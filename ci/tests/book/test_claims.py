@@ -122,7 +122,7 @@ def replacing_on_the_cliff(on):
         runs=8,
         trials=9,
     )
-    return {"cliff": Outcome(found, random_return=-999, penalised=1, lingering=0)}
+    return {"cliff": Outcome(found, penalised=1, lingering=0)}
 
 
 @cache
@@ -227,7 +227,7 @@ CLAIMS = {
     "book-mountaincar": lambda on: your_task.transfers(cliff(on), "MountainCar"),
     "book-cliffwalking": lambda on: your_task.transfers(cliff(on), "CliffWalking"),
     "book-prediction": lambda on: your_task.prediction(
-        {"Taxi": Outcome(cliff(on), -999, penalised=0, lingering=0)}
+        {"Taxi": Outcome(cliff(on), penalised=0, lingering=0)}
     ),
     "book-replacing-first": lambda on: your_task.replacing_first(replacing_on_the_cliff(on)),
     "book-triplet-fit": lambda on: rule.triplet_fit(FITS if on else WITHOUT_TRIPLETS),

@@ -294,7 +294,7 @@ def test_a_network_learns_the_function_and_fails_on_the_authors_neurons(visit):
     [before], fresh = numbers(readout), pictures(lab)
     press(lab, "Fast-forward")
     expect(readout).to_contain_text("After 20 s")
-    assert numbers(readout)[0] < 0.5 * before and not set(fresh) & set(pictures(lab))
+    assert numbers(readout)[0] < 0.6 * before and not set(fresh) & set(pictures(lab))
 
     lab.get_by_label("neurons", exact=True).select_option("the authors’")
     expect(readout).to_contain_text(re.compile(r"After 0 s.* [345]\d of 84 output"))

@@ -78,8 +78,9 @@ def test_so_does_the_whole_rat(page):
 def test_the_rat_learns_unless_it_has_no_dopamine_or_no_thalamus(page):
     play = """([world, settings]) => {
       jobs.start(world);
-      const arms = (chances) => jobs.trials({ count: 40, chances, ...settings }).slice(20).map((x)
-      => x.arm); return [arms([0, 1]), arms([1, 0])];
+      const arms = (chances) =>
+        jobs.trials({ count: 40, chances, ...settings }).slice(20).map((x) => x.arm);
+      return [arms([0, 1]), arms([1, 0])];
     }"""
 
     def lead(**changes):

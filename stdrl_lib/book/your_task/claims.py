@@ -1,6 +1,6 @@
 """Where depression helps, and whether we could tell in advance."""
 
-from stdrl_lib.book.claim import OURS, Claim, listed, most
+from stdrl_lib.book.claim import OURS, Claim, listed
 from stdrl_lib.book.your_task.prediction import UNSEEN, should_help
 from stdrl_lib.book.your_task.study import CONSTANT, DEPRESSION, REPLACING, Outcome
 from stdrl_lib.experiments import stats
@@ -59,7 +59,7 @@ def prediction(outcomes: dict[str, Outcome]) -> Claim:
 
 def replacing_first(outcomes: dict[str, Outcome]) -> Claim:
     """Whether the simpler cure is the safer first choice."""
-    leads = {name: x.relative(DEPRESSION, REPLACING) for name, x in outcomes.items()}
+    leads = {name: x.found.gain(DEPRESSION, REPLACING) for name, x in outcomes.items()}
     ahead, behind = (
         [k for k, x in leads.items() if x.low > 0],
         [k for k, x in leads.items() if x.high < 0],
@@ -71,8 +71,8 @@ def replacing_first(outcomes: dict[str, Outcome]) -> Claim:
         criterion="With every parameter tuned, mean return with depression less that with "
         "replacing traces has its interval above 0 on none of the tasks. Replacing traces must "
         "beat a constant rate on at least one.",
-        estimate=leads[most(leads)],
-        unit="of what the constant rate learns is depression's largest lead",
+        estimate=stats.Estimate(len(ahead)),
+        unit=f"of {len(leads)} tasks on which depression is clearly ahead",
         finding=f"Of {len(leads)} tasks, depression is clearly ahead on {listed(ahead)}, and "
         f"replacing traces on {listed(behind)}.",
         holds=[not ahead],

@@ -8,7 +8,6 @@ import pandas as pd
 
 from stdrl_lib.book.tuning import WideSearch
 from stdrl_lib.book.your_task.tasks import compiled_copy
-from stdrl_lib.experiments import stats
 from stdrl_lib.experiments._problem import pose
 from stdrl_lib.experiments.compare import compare
 from stdrl_lib.experiments.comparison import Comparison
@@ -68,7 +67,9 @@ TASKS = {
     "Taxi": Arena("Taxi-v4", max_steps=200, trials=500),
     "FrozenLake": Arena("FrozenLake8x8-v1", max_steps=200, trials=1000),
 }
-PREVIEW = {name: replace(TASKS[name], trials=10) for name in ("MountainCar", "CliffWalking")}
+PREVIEW = {
+    name: replace(TASKS[name], trials=10) for name in ("MountainCar", "CartPole", "CliffWalking")
+}
 
 
 @dataclass(frozen=True)
@@ -76,35 +77,23 @@ class Outcome:
     """The comparison on one task, and what random actions do there."""
 
     found: Comparison
-    random_return: float
     penalised: float  # the share of steps with a negative reward
     lingering: float  # the share that end in the state where they began
-
-    def relative(self, method: str, over: str) -> stats.Estimate:
-        """A gain, as a share of what the constant rate gains over random actions."""
-        learned = self.found.returns[CONSTANT].mean() - self.random_return
-        return stats.Estimate(
-            *(x / abs(learned) for x in vars(self.found.gain(method, over)).values())
-        )
 
 
 def at_random(task: Arena, steps: int) -> dict[str, float]:
     """What a reader can measure on any task, before any learning."""
     problem, _ = pose(task.env, task.cells, task.bounds, task.max_steps)
-    rewards, stays, trials = [], 0, 0
+    penalised = stays = 0
     with problem.make() as grid:
         state, _ = grid.reset(seed=0)
         for action in np.random.default_rng(0).integers(grid.actions, size=steps).tolist():
             next_state, reward, terminated, truncated, _ = grid.step(action)
-            rewards.append(reward)
+            penalised += float(reward) < 0
             stays, state = stays + (next_state == state), next_state
             if terminated or truncated:
-                (state, _), trials, whole = grid.reset(), trials + 1, len(rewards)
-    return {
-        "random_return": sum(rewards[:whole]) / trials,
-        "penalised": np.less(rewards, 0).mean(),
-        "lingering": stays / steps,
-    }
+                state, _ = grid.reset()
+    return {"penalised": penalised / steps, "lingering": stays / steps}
 
 
 def outcome(task: Arena, plan: WideSearch, random_steps: int = 100_000) -> Outcome:
