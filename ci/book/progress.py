@@ -11,10 +11,10 @@ USUAL = 10
 SLOW = {
     "figure2": 250,
     "silences": 130,
-    "why": 500,
+    "why": 550,
     "your-task": 400,
-    "functions": 350,
-    "bandit": 200,
+    "functions": 600,
+    "bandit": 550,
     "rats": 300,
 }
 

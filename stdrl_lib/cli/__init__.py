@@ -1,6 +1,7 @@
 """The `stdrl` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -67,4 +68,5 @@ def main(argv: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         print("Interrupted. Finished runs stay in the cache.", file=sys.stderr, flush=True)
-        os._exit(130)  # an ordinary exit would wait for a thread that is still compiling
+    gc.collect()  # which frees the workers' semaphores
+    os._exit(130)  # an ordinary exit would wait for a thread that is still compiling

@@ -56,7 +56,7 @@ def run_bandit(
         `p_right`, `choice` (left or right) and `reward` (0 or 1).
 
     Example:
-        >>> from stdrl_lib import ARMS, Blocks, Rat, run_bandit
+        >>> from stdrl_lib import Blocks, Rat, run_bandit
         >>> trials = run_bandit(Rat(), Blocks([(0, 1)], length=20), sessions=2)
         >>> trials.choice.iloc[-1]
         'right'
@@ -89,7 +89,7 @@ class Recording:
         readout (str): Which of those the choice was read from.
 
     Example:
-        >>> from stdrl_lib import ARMS, Blocks, record_bandit
+        >>> from stdrl_lib import Blocks, record_bandit
         >>> [run] = record_bandit(schedule=Blocks(length=1))
         >>> run.rates["D1"].shape, run.values.shape
         ((4, 7), (4, 2, 5))
@@ -191,7 +191,7 @@ def record_bandit(
         A recording of each session.
 
     Example:
-        >>> from stdrl_lib import ARMS, Blocks, Rat, record_bandit
+        >>> from stdrl_lib import Blocks, Rat, record_bandit
         >>> [run] = record_bandit(Rat(), Blocks(length=1), sample=5)
         >>> run.spikes["GPi"].shape
         (4, 700, 2, 5)

@@ -13,7 +13,6 @@ from ci.book.chapter import all_chapters
 from stdrl_lib import (
     Blocks,
     Learning,
-    Mastery,
     Rat,
     Softmax,
     Triplet,
@@ -148,12 +147,12 @@ def error_cells(on):
 
 
 def q_learner(alpha, beta, seed=0):
-    return run_bandit(Softmax(alpha, beta), Mastery(), 12, seed)
+    return run_bandit(Softmax(alpha, beta), Blocks(), 12, seed)
 
 
 def with_phases(eligibility):
-    rat = Traced(kappa=3e-4, eligibility=eligibility, knows_the_phase=True)
-    return search(rat, {}, SURE, budget=2, report=6).trials
+    rat = Traced(kappa=1.3e-4, eligibility=eligibility, knows_the_phase=True)
+    return search(rat, {}, Blocks(((0, 1),), 30), budget=2, report=8).trials
 
 
 def fits(model, on):
@@ -180,7 +179,7 @@ CLAIMS = {
     "kubota-more-spread-tuned": lambda on: kubota.figure1(depressed(on), constant(), "tuned")[1],
     "kubota-u-shape": lambda on: kubota.u_shape(
         {1: [swings(rho=1, alpha=0.01, runs=8), swings(rho=1)]},
-        {1: constant() if on else swings(epsilon=1, runs=8)},
+        {1: swings(rho=1, alpha=0.1, cells=36) if on else swings(epsilon=1, runs=8)},
     ),
     "kubota-fewer-trials": lambda on: kubota.fewer_trials(by_rho(on)),
     "kubota-every-rho": lambda on: kubota.every_rho(by_rho(on)),
@@ -211,7 +210,7 @@ CLAIMS = {
     "book-replay": lambda on: why.replayed(
         {
             CONSTANT: {
-                name: (None, runs.t_stand[:, :100].mean(axis=1))
+                name: (None, runs.t_stand[:, 50:150].mean(axis=1))
                 for name, runs in {DEPRESSION: depressed(on), CONSTANT: constant()}.items()
             }
         }
@@ -269,9 +268,9 @@ CLAIMS = {
         )
     ),
     "book-trace-alone": lambda on: bandit.eligibility(*[run_bandit(rat(on), SURE, 6)] * 2)[0],
-    "book-trace-with-phases": lambda on: bandit.eligibility(
-        *[with_phases(0.2 if on else None)] * 2
-    )[1],
+    "book-trace-with-phases": lambda on: bandit.eligibility(*[with_phases(1 if on else None)] * 2)[
+        1
+    ],
 }
 
 

@@ -68,7 +68,8 @@ def book(tmp_path):
         shutil.copytree(BUILD / "npm", tmp_path / "_build/npm")
     for folder in "chapters/reference", "chapters/part":
         (tmp_path / folder).mkdir(parents=True)
-    for file in "_config.yml", "pyproject.toml", "README.md", "chapters/reference/references.bib":
+    settings = "_config.yml", "pyproject.toml", "ci/requirements.txt"
+    for file in *settings, "README.md", "chapters/reference/references.bib":
         shutil.copy(ROOT / file, tmp_path / file)
     write(tmp_path, {"_toc.yml": TOC, "chapters/index.md": "# Front\n"})
     write(tmp_path, {"chapters/part/one.md": HEAD + CLAIM, "chapters/part/two.md": HEAD})

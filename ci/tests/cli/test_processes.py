@@ -30,7 +30,8 @@ import gymnasium as gym
 class Task(gym.Env):
     observation_space = action_space = gym.spaces.Discrete(2)
 
-    def reset(self, **options):
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
         pathlib.Path(f"{os.getpid()}.worker").touch()
         return 0, {}
 

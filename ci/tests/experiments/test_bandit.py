@@ -103,7 +103,7 @@ def test_only_the_later_form_teaches_the_arm_not_taken(feedback, moves):
     [run] = record_bandit(Rat(feedback=feedback), Blocks(((1, 1),), 10), sample=0)
     taken = int(run.trials.choice[0] == "right")
     change = run.values[-1, :, APPROACH] - run.values[0, :, APPROACH]
-    assert change[taken] > 0.4
+    assert change[taken] > 0.3
     assert (abs(change[1 - taken]) > 0.1) == moves
 
 

@@ -1,7 +1,7 @@
 """Experiments on the spiking rat: long sessions, lesions, and a trace in place of the gates."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,9 +86,14 @@ class Searched:
 
 
 def search(
-    rat: Rat, ranges: dict[str, Sequence[Any]], schedule: Schedule, budget: int, report: int
+    rat: Rat,
+    ranges: dict[str, Sequence[Any]],
+    schedule: Schedule,
+    budget: int,
+    report: int,
+    merit: Callable[[pd.DataFrame], float] = lambda trials: better_arm(trials).value,
 ) -> Searched:
-    """Tune a rat to take the better arm, on about `budget` sessions.
+    """Tune a rat for the most `merit`, on about `budget` sessions.
 
     Half of them are shared among all the combinations of the ranges, and half among the best few.
     """
@@ -96,9 +101,6 @@ def search(
     rats, first = [replace(rat, **point) for point in points], 0
     for _ in range(2):
         runs = range(first, first + max(budget // 2 // len(rats), 1))
-        shares = [
-            choices.events(x).better_arm.mean()
-            for x in _sessions(rats, schedule, TUNING_SEED, runs)
-        ]
+        shares = [merit(x) for x in _sessions(rats, schedule, TUNING_SEED, runs)]
         rats, first = [rats[i] for i in np.argsort(shares)[::-1][: len(rats) // 4 + 1]], runs.stop
     return Searched(ranges, rats[0], _sessions(rats[:1], schedule, REPORT_SEED, range(report))[0])
