@@ -51,7 +51,7 @@ def _columns(table: pd.DataFrame, asked: dict[str, list[str]]) -> dict[str, list
         )
     if repeated := [x for own in names.values() for x in own if headers.count(plain(x)) > 1]:
         raise InputError(f"column {repeated[0]} is repeated in the header")
-    text = table.astype("string").fillna("").apply(lambda cells: cells.str.strip())
+    text = table.astype("string").fillna("").apply(lambda x: x.str.normalize("NFKC").str.strip())
     text = text[(text != "").any(axis=1)]
     return {
         role: [text.iloc[:, headers.index(plain(x))] for x in own] for role, own in names.items()
@@ -62,7 +62,7 @@ def _place(columns: dict[str, list[pd.Series]]) -> pd.DataFrame:
     """Each row's session and trial."""
     session: Any = pd.Series(1, columns["choice"][0].index)
     for i, cells in enumerate(columns.get("session", [])):
-        _require(cells, cells != "", "the name or number of a recording")
+        _require(cells, ~cells.str.lower().isin(MISSING), "the name or number of a recording")
         session = session + " / " + cells if i else cells
     if "trial" not in columns:
         return pd.DataFrame({"session": session, "trial": session.groupby(session).cumcount() + 1})

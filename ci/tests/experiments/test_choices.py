@@ -227,3 +227,10 @@ def test_unfamiliar_arms_must_be_matched_to_the_chances_and_then_any_other_choic
     trials = read_choices(table.fillna(False), arms=(1, -1))
     assert (trials.choice.tolist(), trials.attrs["missed"]) == (["right", "left", "left"], 1)
     assert trials.p_left.tolist() == [0.9] * 3 and trials.trial.tolist() == [1, 2, 4]
+
+
+def test_a_wide_digit_names_the_same_recording_and_a_missing_name_is_refused():
+    table = pd.DataFrame({"session": ["\uff11", "1"], "choice": ["L", "R"], "reward": [1, 0]})
+    assert read_choices(table).session.nunique() == 1
+    with pytest.raises(InputError, match="row 1: session must be the name"):
+        read_choices(table.assign(session=["n/a", "1"]))

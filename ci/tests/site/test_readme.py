@@ -14,10 +14,11 @@ def test_the_findings_match_the_claims(site):
     rows = re.findall(r"^\|.*\| (−?[\d.]+)[^|]* \| ([a-z ]+) <!-- (\S+) --> \|$", README, re.M)
     assert len(rows) == README.count("<!--") > 0
     for number, verdict, name in rows:
-        low, high = claims[name]["interval"]
-        slack = (high - low) / 2 + 0.005  # another processor's rounding gives other runs
+        estimate = claims[name]["estimate"]
+        low, high = (estimate if end is None else end for end in claims[name]["interval"])
         assert verdict == claims[name]["verdict"], name
-        assert low - slack <= float(number.replace("−", "-")) <= high + slack, name
+        # Another processor's rounding gives other runs, so any number in the interval will do.
+        assert low - 0.005 <= float(number.replace("−", "-")) <= high + 0.005, name
 
 
 def test_the_speed_ratios_match_the_record():
