@@ -116,7 +116,7 @@ class Comparison:
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each method, with its best values, and `Estimate`s of how it did.
+        """A row for each method, with its best values, and an `Estimate` for each figure.
 
         `late return` is over the last fifth of the trials, and `gain` is over the first method.
         """
