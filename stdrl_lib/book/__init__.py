@@ -66,10 +66,12 @@ def badge(row: dict[str, Any]) -> str:
 def card(row: dict[str, Any], footer: str = "") -> str:
     """A row of the claims table as HTML."""
     numbers = [math.nan if x is None else x for x in (row["estimate"], *row["interval"])]
+    is_count = isinstance(row["estimate"], int)
+    estimate = row["estimate"] if is_count else Estimate(*numbers)
     details = {
         "Our change": row["change"],
         "Criterion": row["criterion"],
-        "Estimate": "" if row["estimate"] is None else f"{Estimate(*numbers)} {row['unit']}",
+        "Estimate": "" if row["estimate"] is None else f"{estimate} {row['unit']}",
     }
     return (
         f'<div class="claim {row["verdict"].replace(" ", "-")}" id="{row["id"]}">'

@@ -54,8 +54,8 @@ def equilibrium(salience: ArrayLike) -> dict[str, np.ndarray]:
     """The outputs at which the rate model settles.
 
     Args:
-        salience: How much each action is wanted, usually from 0 to 1. Its last axis runs over the
-            channels, of which there are 1 to 64.
+        salience (array): How much each action is wanted, usually from 0 to 1. Its last axis runs
+            over the channels, of which there are 1 to 64.
 
     Returns:
         For D1, D2, STN, GPe, GPi and the thalamus: an array with the shape of `salience`.

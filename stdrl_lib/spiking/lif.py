@@ -11,7 +11,7 @@ def rate(current: ArrayLike) -> np.ndarray:
     """G[J], the firing rate in Hz under a steady current. It is zero up to the threshold, J = 1.
 
     Args:
-        current: The currents J, in units of the threshold, with any shape.
+        current (array): The currents J, in units of the threshold, with any shape.
 
     Returns:
         The rates, from 0 to 500 Hz, with the same shape.

@@ -95,8 +95,8 @@ class Ensemble:
         """Least-squares decoders, for rates that are noisy.
 
         Args:
-            function: Maps an array with shape (points, dims) to a row for each point. By default it
-                is the identity.
+            function (function | None): Maps an array with shape (points, dims) to a row for each
+                point. By default it is the identity.
             noise: The noise assumed in the rates, as a share of the highest, at least 0.000001.
 
         Returns:
@@ -139,8 +139,10 @@ def ensemble(
         radius: The length of the longest vector to be represented, above 0.
         rates: The range of their peak rates, from 8 Hz to below 500 Hz.
         intercepts: The range of the values at which they start to fire, in radii, below 1.
-        encoders: Their preferred directions, with shape (n, dims). By default they are random.
-        points: Where decoders are fitted, with shape (points, dims). By default they fill the ball.
+        encoders (array | None): Their preferred directions, with shape (n, dims). By default they
+            are random.
+        points (array | None): Where decoders are fitted, with shape (points, dims). By default they
+            fill the ball.
 
     Returns:
         The neurons, for `Network.add`.
@@ -180,8 +182,8 @@ def weights(
     Args:
         pre: The ensemble that represents the argument.
         post: The ensemble that is to represent the result.
-        function: Maps an array with shape (points, dims) to a row for each point. By default it
-            is the identity.
+        function (function | None): Maps an array with shape (points, dims) to a row for each point.
+            By default it is the identity.
         noise: The noise assumed in the rates, as a share of the highest, at least 0.000001.
 
     Returns:

@@ -159,9 +159,10 @@ class Network:
         Args:
             pre: An input or an ensemble.
             post: An ensemble, the `error` of plastic synapses, or what `neurons` returned.
-            function: Maps an array with shape (points, dims) to a row for each point. By default it
-                is the identity.
-            transform: A number, or a matrix with shape (dims of `post`, values of `function`).
+            function (function | None): Maps an array with shape (points, dims) to a row for each
+                point. By default it is the identity.
+            transform (array): A number, or a matrix with shape (dims of `post`, values of
+                `function`).
             tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
         """
         self._known("pre", pre, [*self.inputs, *self.ensembles])
@@ -204,14 +205,16 @@ class Network:
         Args:
             pre: The presynaptic ensemble.
             post: The postsynaptic one.
-            rule: A `plasticity.Rule`, the name of one, a `Triplet`, or a function of your own that
-                takes an `Activity`. The default learns on any neurons, which the spike-timing rules
-                do not.
-            weights: The first weights, in current per Hz, with shape (neurons of `pre`, neurons of
-                `post`). By default they are small and random.
+            rule (Rule | Triplet | str | function): A `plasticity.Rule`, the name of one, a
+                `Triplet`, or a function of your own that takes an `Activity`. The default learns on
+                any neurons, which the spike-timing rules do not.
+            weights (array | None): The first weights, in current per Hz, with shape (neurons of
+                `pre`, neurons of `post`). By default they are small and random.
             tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
-            feedback: Stands in for α_j e_j in the rule, with shape (neurons of `post`, dims).
-            pre_factor: Scales each presynaptic neuron's changes, with shape (neurons of `pre`,).
+            feedback (array | None): Stands in for α_j e_j in the rule, with shape (neurons of
+                `post`, dims).
+            pre_factor (array): Scales each presynaptic neuron's changes, with shape (neurons of
+                `pre`,).
 
         Returns:
             The synapses. Connect δ, the target less the output, to their `error`.
@@ -243,8 +246,8 @@ class Network:
 
         Args:
             source: An input or an ensemble.
-            function: Maps an array with shape (points, dims) to a row for each point. By default it
-                is the identity.
+            function (function | None): Maps an array with shape (points, dims) to a row for each
+                point. By default it is the identity.
             tau: The time constant of the synapse, in seconds, at least 0. Zero means no filter.
 
         Returns:

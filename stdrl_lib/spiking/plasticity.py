@@ -68,8 +68,8 @@ def trace(spikes: ArrayLike, times: ArrayLike, tau: float, nearest: bool) -> np.
     """A trace just before each of `times`: a spike at that very time does not count yet.
 
     Args:
-        spikes: The times of the spikes, in seconds, in any order.
-        times: When to read the trace, in seconds, with any shape.
+        spikes (array): The times of the spikes, in seconds, in any order.
+        times (array): When to read the trace, in seconds, with any shape.
         tau: The trace's time constant, in seconds, above 0.
         nearest: Whether a spike sets the trace to 1. Otherwise it adds 1.
 
@@ -98,8 +98,9 @@ def weight_change(pre: ArrayLike, post: ArrayLike, p: Triplet) -> float:
     """The triplet rule's total change for two lists of spike times.
 
     Args:
-        pre: The times of the presynaptic spikes, in seconds, in any order.
-        post: Those of the postsynaptic spikes. Spikes within a nanosecond count as simultaneous.
+        pre (array): The times of the presynaptic spikes, in seconds, in any order.
+        post (array): Those of the postsynaptic spikes. Spikes within a nanosecond count as
+            simultaneous.
         p: The rule's constants.
 
     Returns:

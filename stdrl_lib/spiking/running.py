@@ -49,8 +49,8 @@ class Running(ABC):
 
         Args:
             seconds: How long, at least 0. A part of a step is carried over to the next call.
-            inputs: The value of each input, with shape (dims,), or (steps, dims) if it changes.
-                One that is left out keeps its last value.
+            inputs (dict | None): The value of each input, with shape (dims,), or (steps, dims) if
+                it changes. One that is left out keeps its last value.
             learn: Whether plastic weights may change.
 
         Returns:

@@ -91,7 +91,7 @@ def table_task(transitions: Any, start: ArrayLike) -> CompiledTask:
     Args:
         transitions: `transitions[state][action]` is a list of outcomes, each of them (chance, next
             state, reward, terminated). States and actions are numbered from 0.
-        start: The chance of starting in each state, with shape (states,).
+        start (array): The chance of starting in each state, with shape (states,).
 
     Returns:
         The task, for `compare` to run at full speed.

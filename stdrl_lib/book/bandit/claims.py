@@ -151,7 +151,8 @@ def eligibility(same_circuit: pd.DataFrame, with_phases: pd.DataFrame) -> list[C
         Claim(
             id=name,
             source=OURS,
-            statement=f"An eligibility trace in each synapse can replace the gates, {where}.",
+            statement="With an eligibility trace in each synapse in place of the gates, the rat "
+            f"ends every block above chance, {where}.",
             criterion="With κ and the trace's time constant tuned, the better arm's share of the "
             "last 10 trials is above 0.5, interval and all, in every block.",
             estimate=worst_block(trials),

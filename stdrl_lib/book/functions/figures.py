@@ -32,18 +32,17 @@ def curves(
     rivals: Mapping[str, Results] | None = None,
     *,
     labels: tuple[str, str] = ("learning", "rival"),
-    relative: bool = False,
 ) -> Plot:
-    """A panel for each task: RMSE or the relative error against training time, with controls."""
+    """A panel for each task: RMSE against training time, with controls."""
     rows = (len(results) + 1) // 2
     figure, grid = panels(rows, 2, height=1.3 + 1.6 * rows, sharex=True, squeeze=False)
     drawn = []
     for axes, (task, found) in zip(grid.flat, results.items(), strict=False):
-        x, error = found.setup.times, found.relative_error if relative else found.learned.rmse
-        best = np.ones(len(error)) if relative else found.control.rmse
+        x, error = found.setup.times, found.learned.rmse
+        best = found.control.rmse
         lines = [_band(axes, x, error, labels[0], color=MECHANISM, marker="o", markersize=3)]
         if rivals:
-            other = rivals[task].relative_error if relative else rivals[task].learned.rmse
+            other = rivals[task].learned.rmse
             lines.append(_band(axes, x, other, labels[1], color=BASELINE, marker="s", markersize=3))
         lines.append(_level(axes, x, error[:, 0], "no learning", color=CONTROL, linestyle=":"))
         lines.append(_level(axes, x, best, "least squares", color=DATA, linestyle="--"))
@@ -52,7 +51,7 @@ def curves(
     for axes in grid[-1]:
         axes.set_xlabel("training (s)")
     for axes in grid[:, 0]:
-        axes.set_ylabel("relative error" if relative else "RMSE")
+        axes.set_ylabel("RMSE")
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return Plot(figure, pd.concat(drawn))
 

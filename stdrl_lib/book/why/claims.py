@@ -58,7 +58,7 @@ def own_state(found: dict[str, Runs]) -> Claim:
     return Claim(
         id="book-own-state",
         source=OURS,
-        statement="The gain needs each state to have its own d.",
+        statement="The full gain needs each state to have its own d.",
         criterion=f"{TUNED}, N_success with shuffled d, and with one global d, over that with "
         "depression, has its interval above 1.",
         estimate=controls[least(controls)],
