@@ -63,7 +63,8 @@ class Fits:
         sums = table[model] - table[over] if over else table[model]
         mean = sums.sum() / table.trials.sum()
         logs = stats.band(mean + (sums - mean * table.trials) / table.trials.mean())
-        return stats.Estimate(*np.exp(logs).tolist())
+        most = np.inf if over else 0  # a chance cannot be above 1
+        return stats.Estimate(*np.exp(np.minimum(logs, most)).tolist())
 
     def plot(self) -> Plot:
         """Draw the scores.

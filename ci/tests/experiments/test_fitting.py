@@ -9,6 +9,7 @@ import pytest
 from stdrl_lib import Blocks, Rat, Softmax, fit_choices, run_bandit
 from stdrl_lib.cli import main
 from stdrl_lib.experiments import choice_models, fitting
+from stdrl_lib.experiments.fitting import Fits
 from stdrl_lib.spiking.maze import play
 
 TRUE = {
@@ -97,3 +98,9 @@ def test_the_network_predicts_a_spiking_rat_and_reads_no_future(monkeypatch):
     changed = past._replace(arms=np.r_[past.arms[:5], 1 - past.arms[5:]])
     same, other = (choice_models.network(x, Rat(), 1).log_odds(x, 1) for x in (past, changed))
     assert (same[:6] == other[:6]).all() and (same[6:] != other[6:]).any()
+
+
+def test_the_interval_of_a_chance_ends_at_one_however_few_the_recordings():
+    table = pd.DataFrame({"trials": [10, 10], "coin": [-1.0, -9.0]})
+    score = Fits({"coin": {}}, {}, {}, table).held_out("coin")
+    assert score.value == pytest.approx(np.exp(-0.5)) and score.high == 1
