@@ -11,6 +11,9 @@ import time
 from ci.book.browser import find_chromium
 from ci.book.chapter import BUILD
 
+PYTEST = "pytest", "-q", "-n", "auto", "--dist=worksteal"
+OF_THE_BOOK = "ci/tests/builder", "ci/tests/site"  # these tests build books, or read the built one
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python ci/test.py", description=__doc__)
@@ -22,11 +25,11 @@ def main() -> None:
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "stdrl_lib", "ci"],
         ["mypy"],
-        ["pytest", "-q", "-n", "auto", "--dist=worksteal", "--ignore=ci/tests/site"],
+        [*PYTEST, *(f"--ignore={folder}" for folder in OF_THE_BOOK)],
     ]
     if not args.unit:
         build = ["ci.book.build", "--downloads"] if find_chromium() or in_ci else ["ci.book.build"]
-        steps += [build, ["pytest", "-q", "-n", "auto", "--dist=worksteal", "ci/tests/site"]]
+        steps += [build, [*PYTEST, *OF_THE_BOOK]]
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill the cores
     with tempfile.TemporaryDirectory() as empty:
         if args.fresh or in_ci:

@@ -70,7 +70,7 @@ assert "stdrl_lib.book" not in sys.modules
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_the_library_does_not_grow_past_4200_lines_of_code_without_its_kernels():
+def test_the_library_stays_under_4000_lines_of_code_without_its_kernels():
     lines = 0
     for module, path in FILES.items():
         if not {"book", "_kernel"} & set(module.split(".")):
@@ -83,4 +83,4 @@ def test_the_library_does_not_grow_past_4200_lines_of_code_without_its_kernels()
             prose = {line for x in texts for line in range(x.lineno, x.end_lineno + 1)}
             numbered = enumerate(source.splitlines(), 1)
             lines += sum(bool(line.strip()) for number, line in numbered if number not in prose)
-    assert lines < 4200
+    assert lines < 4000

@@ -7,8 +7,8 @@ import pickle
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +19,15 @@ from stdrl_lib._support.checks import InputError
 DEFAULT_MEGABYTES = 1000
 SCHEMA = """
 PRAGMA auto_vacuum = FULL;
+PRAGMA synchronous = OFF; -- a power cut costs only the cache
 CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, kind, version, used, packed);
 CREATE INDEX IF NOT EXISTS by_use ON results (used);
 CREATE INDEX IF NOT EXISTS by_kind ON results (kind, version);
 """
+ANY = "SELECT 1 FROM results LIMIT 1"
+DROP_OLDEST = """DELETE FROM results WHERE key IN (SELECT key FROM (
+    SELECT key, sum(length(packed)) OVER (ORDER BY used, key) - length(packed) AS older FROM results
+) WHERE older < ?)"""
 
 
 def cache_folder() -> Path:
@@ -44,54 +49,33 @@ class Store:
     def __init__(self, kind: str, version: str) -> None:
         self.kind, self.version, self.limit = kind, version, _limit()
         self.path = cache_folder() / "results.sqlite"
-        with self._open() as database:
-            database.execute("DELETE FROM results WHERE kind = ? AND version != ?", (kind, version))
+        self._execute("DELETE FROM results WHERE kind = ? AND version != ?", [(kind, version)])
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. If the file turns out to be damaged, it is emptied for the next one."""
+    def _execute(self, statement: str, cases: Iterable[tuple[Any, ...]]) -> list[Any]:
+        """Run a statement for each case, in one transaction. A damaged file is emptied instead."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(self._connect()) as database, database:
-                yield database
+            with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+                database.executescript(SCHEMA)
+                return [row for case in cases for row in database.execute(statement, case)]
         except (OSError, sqlite3.OperationalError) as error:
             name = getattr(error, "sqlite_errorname", "")
             if name == "SQLITE_FULL" or getattr(error, "errno", 0) == errno.ENOSPC:
                 raise OSError(errno.ENOSPC, "the cache's disk is full", str(self.path)) from None
-            raise InputError(
-                f"STDRL_CACHE must be a writable folder: {self.path}: {error}"
-            ) from None
+            message = f"STDRL_CACHE must be a writable folder: {self.path}: {error}"
+            raise InputError(message) from None
         except sqlite3.DatabaseError:
             self.path.write_bytes(b"")
-
-    def _connect(self) -> sqlite3.Connection:
-        database = sqlite3.connect(self.path, timeout=60)
-        try:
-            database.executescript(SCHEMA)
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError:  # its first page is damaged
-            database.close()
-            self.path.write_bytes(b"")
-            return self._connect()
-        database.execute("PRAGMA synchronous = OFF")  # a power cut costs only the cache
-        return database
+            return []
 
     def load(self, keys: list[str]) -> dict[str, Any]:
         """The results that are stored whole. They then count as newly used."""
-        found = {}
-        with self._open() as database:
-            for key in keys:
-                query = "SELECT packed FROM results WHERE key = ? AND version = ?"
-                for (packed,) in database.execute(query, (key, self.version)).fetchall():
-                    try:
-                        found[key] = pickle.loads(gzip.decompress(packed))
-                    except (OSError, EOFError, zlib.error):  # gzip's checksum found damage
-                        continue
-            now = time.time()
-            database.executemany(
-                "UPDATE results SET used = ? WHERE key = ?", [(now, key) for key in found]
-            )
+        found, now = {}, time.time()
+        query = "SELECT key, packed FROM results WHERE key = ? AND version = ?"
+        for key, packed in self._execute(query, [(key, self.version) for key in keys]):
+            with suppress(OSError, EOFError, zlib.error):  # gzip's checksum found damage
+                found[key] = pickle.loads(gzip.decompress(packed))
+        self._execute("UPDATE results SET used = ? WHERE key = ?", [(now, key) for key in found])
         return found
 
     def save(self, results: dict[str, Any]) -> None:
@@ -100,13 +84,6 @@ class Store:
             (key, self.kind, self.version, time.time(), gzip.compress(pickle.dumps(result), 1))
             for key, result in results.items()
         ]
-        with self._open() as database:
-            database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
-            size = """SELECT (page_count - freelist_count) * page_size
-                FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
-            oldest = (
-                "DELETE FROM results WHERE key = (SELECT key FROM results ORDER BY used LIMIT 1)"
-            )
-            while database.execute(size).fetchone()[0] > self.limit:
-                if not database.execute(oldest).rowcount:
-                    break
+        self._execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+        while (excess := self.path.stat().st_size - self.limit) > 0 and self._execute(ANY, [()]):
+            self._execute(DROP_OLDEST, [(excess,)])

@@ -10,6 +10,9 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import cache
+from hashlib import sha256
+from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from types import FunctionType
 from typing import Any, TypeVar
@@ -48,14 +51,18 @@ def _modules(value: Any) -> set[str]:
     return found
 
 
-def _key(function: Callable[..., Any], job: Job, versions: dict[Any, str]) -> str | None:
-    """A job's name in the cache. One that holds the user's code has none: edits cannot be seen."""
-    modules = frozenset(_modules((function, job)))
-    if not is_ours(function.__module__) or {name.split(".")[0] for name in modules} - VERSIONED:
-        return None
-    if modules not in versions:
-        versions[modules] = fingerprint(*filter(is_ours, modules))
-    return joblib.hash((function, job, versions[modules]))
+def _keys(function: Callable[..., Any], jobs: Sequence[Job]) -> dict[int, str]:
+    """Each job's name in the cache. One that holds the user's code has none: edits cannot be seen.
+
+    Jobs share large arguments, such as a task's table, so each argument is hashed once.
+    """
+    version_of, digests = cache(fingerprint), {}
+    for number, part in {id(part): part for job in jobs for part in (function, *job)}.items():
+        modules = _modules(part)
+        if {name.split(".")[0] for name in modules} <= VERSIONED:
+            digests[number] = joblib.hash((part, version_of(*sorted(filter(is_ours, modules)))))
+    names = ([digests.get(id(part), "") for part in (function, *job)] for job in jobs)
+    return {i: sha256("".join(x).encode()).hexdigest() for i, x in enumerate(names) if all(x)}
 
 
 def _follow_parent(parent_id: int) -> None:
@@ -145,11 +152,9 @@ def run_jobs(
     Results are stored as they arrive, so an interrupted call resumes.
     """
     with pool(workers, executor) as chosen:
-        versions: dict[Any, str] = {}
-        keys = {i: key for i, job in enumerate(jobs) if (key := _key(function, job, versions))}
-        store = Store(
-            f"{function.__module__}.{function.__name__}", fingerprint(function.__module__)
-        )
+        module = function.__module__
+        keys = _keys(function, jobs) if is_ours(module) else {}
+        store = Store(f"{module}.{function.__name__}", fingerprint(module))
         stored = store.load(list(keys.values()))
         results = {i: stored[key] for i, key in keys.items() if key in stored}
         missing = {i: jobs[i] for i in reversed(range(len(jobs))) if i not in results}
@@ -162,6 +167,15 @@ def run_jobs(
                 store.save({keys[i]: result for i, result in batch.items() if i in keys})
                 bar.update(len(batch))
     return [results[index] for index in range(len(jobs))]
+
+
+def run_batches(
+    function: Callable[..., list[T]], groups: Sequence[tuple[Job, range]], size: int, **pool: Any
+) -> list[list[T]]:
+    """Call `function(*arguments, runs)` for each group, in jobs of `size` runs."""
+    jobs = [(*x, runs[i : i + size]) for x, runs in groups for i in range(0, len(runs), size)]
+    done = chain.from_iterable(run_jobs(function, jobs, **pool))
+    return [list(islice(done, len(runs))) for _, runs in groups]
 
 
 def interruptibly(function: Callable[..., T], *arguments: Any) -> T:

@@ -12,6 +12,8 @@ from stdrl_lib.experiments.pendulum import Runs, run_settings
 from stdrl_lib.td.settings import Settings
 
 K = TypeVar("K")
+CONSTANT, DEPRESSION, REPLACING = "constant α", "depression", "replacing"
+BOTH, COUNT = "replacing + depression", "count-based"
 TUNING_SEED, REPORT_SEED = 1, 0  # α is picked on the runs of one, and reported on the other's
 
 

@@ -1,9 +1,11 @@
 """`stdrl bandit`: the spiking basal ganglia on a two-armed bandit."""
 
 import argparse
+from dataclasses import fields
+from typing import Any
 
 from stdrl_lib._support import files
-from stdrl_lib.cli.flags import add_run_arguments
+from stdrl_lib.cli.flags import add_flags, add_run_arguments
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.bandit import run_bandit
 from stdrl_lib.spiking.actor_critic import NUCLEI, Rat
@@ -30,41 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="each block's chances of reward (default: .21/.63 .63/.21 .12/.72 .72/.12)",
     )
     add("--block-length", type=int, default=Blocks.length, help="trials (default: %(default)s)")
-    add("--kappa", type=float, default=Rat.kappa, help="learning rate (default: %(default)s)")
-    add(
-        "--feedback",
-        choices=["chosen", "both"],
-        default=Rat.feedback,
-        help="chosen: the poster's TD error, for the chosen arm (default); both: the other arm "
-        "gets the opposite reward, with no discount",
-    )
-    add(
-        "--lesion", nargs="+", choices=NUCLEI, default=(), metavar="NUCLEUS", help=", ".join(NUCLEI)
-    )
-    for sign in "positive", "negative":
-        add(
-            f"--{sign}-gain", type=float, default=1.0, help=f"factor on a {sign} delta (default: 1)"
-        )
-    add(
-        "--decay",
-        type=float,
-        default=Rat.decay,
-        help="of the weights, in trials; 0 for none, as in the poster (default: %(default)s)",
-    )
-    add("--readout", choices=["thalamus", "GPi"], default=Rat.readout, help="(default: thalamus)")
+    add("--lesion", nargs="+", choices=NUCLEI, default=(), metavar="NAME", help=", ".join(NUCLEI))
     add_run_arguments(parser)
+    add_flags(parser, Rat)
 
 
 def run(args: argparse.Namespace) -> None:
-    rat = Rat(
-        kappa=args.kappa,
-        feedback=args.feedback,
-        lesion=args.lesion,
-        positive_gain=args.positive_gain,
-        negative_gain=args.negative_gain,
-        decay=args.decay or None,
-        readout=args.readout,
-    )
+    given: Any = {x.name: getattr(args, x.name) for x in fields(Rat) if x.name in args}
+    rat = Rat(**given | {"decay": args.decay or None})
     blocks = Blocks(tuple(args.blocks), args.block_length)
     files.check_outputs({"out": args.out})
     trials = run_bandit(rat, blocks, args.sessions, args.seed, args.workers)

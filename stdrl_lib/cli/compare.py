@@ -10,26 +10,17 @@ from stdrl_lib.experiments._methods import BUILT_IN, MECHANISM
 from stdrl_lib.experiments.compare import ALPHAS, compare
 from stdrl_lib.td.settings import Learning
 
+OTHERS = ", ".join(name for name in BUILT_IN if name not in ("constant", "replacing", MECHANISM))
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("env", metavar="ENV_ID", help="such as MountainCar-v0, or my_module:MyTask-v0")
-    add(
-        "--cells", type=int, nargs="+", help="for all dimensions or each (default: 10 if that fits)"
-    )
+    add("--cells", type=int, nargs="+", help="for all dimensions or each (default: 10 or fewer)")
     add("--bounds", type=float, nargs="+", metavar="LOW HIGH", help="limits of each dimension")
     add("--max-steps", type=int, help="steps in a trial (default: the task's limit, or 1000)")
-    others = ", ".join(
-        name for name in BUILT_IN if name not in ("constant", "replacing", MECHANISM)
-    )
-    add("--rules", nargs="+", default=[], help=f"more methods: {others}, or my_module:my_rule")
-    add(
-        "--alphas",
-        type=float,
-        nargs="+",
-        default=ALPHAS,
-        help="rates to try (default: 0.05 to 3.2)",
-    )
+    add("--rules", nargs="+", default=[], help=f"more methods: {OTHERS}, or my_module:my_rule")
+    add("--alphas", type=float, nargs="+", default=ALPHAS, help="to try (default: 0.05 to 3.2)")
     add("--tuning-runs", type=int, default=8, help="runs for each setting (default: 8)")
     add("--runs", type=int, default=32, help="runs reported (default: 32)")
     add("--trials", type=int, default=200, help="trials in a run (default: 200)")

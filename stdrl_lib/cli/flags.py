@@ -24,19 +24,16 @@ def add_flags(
     several: Collection[str] = (),
     omit: Collection[str] = (),
 ) -> None:
-    """A flag for each field of some settings. Those named in `several` take a list of values."""
+    """A flag for each field that has a help text. Those in `several` take a list of values."""
     group = parser.add_argument_group("model")
-    for item in (item for item in fields(settings) if item.name not in omit):
-        text, choices = item.metadata["help"], item.metadata.get("choices", [])
-        if item.name == "rule":
-            text, choices = f"{text}: {', '.join(choices)}, or my_module:my_fast_rule", []
+    for item in (x for x in fields(settings) if x.metadata.get("help") and x.name not in omit):
         group.add_argument(
             f"--{item.name.replace('_', '-')}",
             type=type(item.default),
             default=item.default,
             nargs="+" if item.name in several else None,
-            choices=choices or None,
-            help=f"{text} (default: {item.default})",
+            choices=item.metadata.get("choices"),
+            help=f"{item.metadata['help']} (default: {item.default})",
         )
 
 

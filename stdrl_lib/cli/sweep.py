@@ -29,12 +29,10 @@ def run(args: argparse.Namespace) -> None:
     if args.out:
         files.write_csv(args.out, table)
     if beside:
-        files.write(
-            beside, json.dumps(table.attrs | {"rule": args.rule}, indent=1).encode() + b"\n"
-        )
-    summary = table.groupby(
-        [name for name in SWEPT if name in table], sort=False, as_index=False
-    ).agg(
+        settings = json.dumps(table.attrs | {"rule": args.rule}, indent=1)
+        files.write(beside, f"{settings}\n".encode())
+    swept = [name for name in SWEPT if name in table]
+    summary = table.groupby(swept, sort=False, as_index=False).agg(
         n_success=("n_success", lambda runs: f"{mean(runs, 0):.1f}"),
         censored=("censored", "sum"),
         diverged=("diverged", "sum"),

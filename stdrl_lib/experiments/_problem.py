@@ -106,12 +106,9 @@ def _with_limit(problem: Problem) -> tuple[Problem, str]:
     if declared:
         return problem, f"A trial has at most {declared:,} steps."
     if own:
-        return replace(
-            problem, max_steps=PROBE_STEPS
-        ), f"The task ends a trial after {own:,} steps."
-    note = (
-        f"The task showed no time limit, so trials are cut at {STEP_LIMIT:,} steps: see max_steps."
-    )
+        note = f"The task ends a trial after {own:,} steps."
+        return replace(problem, max_steps=PROBE_STEPS), note
+    note = f"The task showed no time limit, so trials are cut at {STEP_LIMIT:,} steps (max_steps)."
     return replace(problem, max_steps=STEP_LIMIT), note
 
 

@@ -1,5 +1,7 @@
 """The jobs behind `pendulum`, `sweep` and `compare`. Each is a few whole runs of one learner."""
 
+from typing import Any
+
 import numpy as np
 
 from stdrl_lib._support import stopping
@@ -15,16 +17,14 @@ GUESSING = Learning(rho=1, epsilon=1, gamma=0, alpha=0.1)
 Method = tuple[Learning, type[Rule] | None]
 
 
-def pendulum_runs(
-    settings: Settings, seed: int, runs: range, trials: int, cap: int
-) -> list[np.ndarray]:
-    """Tables of steps upright, steps and coverage, then the trials of success and divergence."""
+def pendulum_runs(settings: Settings, seed: int, trials: int, cap: int, runs: range) -> list[Any]:
+    """Each run's steps upright, steps and coverage, and its trials of success and of divergence."""
     rows = []
     for run in runs:
         log, reached, diverged, _ = tasks.run_pendulum(settings, generator(seed, run), trials, cap)
         coverage = np.maximum.accumulate(log["coverage"])
         rows.append((log["rewarded"], log["steps"], coverage, reached, diverged))
-    return [np.array(column) for column in zip(*rows, strict=True)]
+    return rows
 
 
 def _plain_run(
@@ -41,7 +41,7 @@ def _plain_run(
 
 
 def task_run(
-    problem: Problem, method: Method, seed: int, run: int, trials: int
+    problem: Problem, method: Method, seed: int, trials: int, run: int
 ) -> tuple[np.ndarray, bool, np.ndarray]:
     """Each trial's return, whether the run diverged, and its Q table."""
     rng, (learning, own_rule) = generator(seed, run), method
@@ -59,8 +59,8 @@ def task_run(
 
 
 def task_runs(
-    problem: Problem, method: Method, seed: int, runs: range, trials: int, whole: bool
+    problem: Problem, method: Method, seed: int, trials: int, whole: bool, runs: range
 ) -> list[tuple[np.ndarray | float, bool]]:
     """Each run's returns, or only their mean unless `whole`, and whether it diverged."""
-    done = (task_run(problem, method, seed, run, trials) for run in runs)
+    done = (task_run(problem, method, seed, trials, run) for run in runs)
     return [(returns if whole else returns.mean(), diverged) for returns, diverged, _ in done]

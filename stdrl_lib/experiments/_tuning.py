@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from stdrl_lib.experiments.stats import at_edge
 from stdrl_lib.td.settings import Learning
 
 SYMBOLS = {"alpha": "α", "lam": "λ", "rho": "ρ", "mu": "μ"}
@@ -33,13 +34,11 @@ class Tuned:
     @property
     def edges(self) -> list[str]:
         """The parameters whose best value ends its range, though a value beyond it is possible."""
-        found = []
-        for name, values in applicable(self.best, self.ranges).items():
-            best = getattr(self.best, name)
-            at_limit = name != "alpha" and best in (0, 1)
-            if best in (min(values), max(values)) and not at_limit:
-                found.append(name)
-        return found
+        return [
+            name
+            for name, values in applicable(self.best, self.ranges).items()
+            if at_edge(getattr(self.best, name), values, () if name == "alpha" else (0, 1))
+        ]
 
     def shown(self, name: str) -> str:
         """One parameter's best value as text, or nothing if it was not tuned."""

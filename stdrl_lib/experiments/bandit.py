@@ -30,9 +30,7 @@ def _checked(schedule: Schedule, sessions: int, seed: int) -> tuple[int, int]:
 def _session(model: Model, schedule: Schedule, seed: int, run: int) -> pd.DataFrame:
     own, maze = generator(seed, run).spawn(2)
     chooser = Brain(model, own) if isinstance(model, Rat) else QLearner(model, own)
-    trials = play(chooser, schedule, maze)
-    trials.insert(0, "session", run)
-    return trials
+    return play(chooser, schedule, maze, run)
 
 
 def run_bandit(
@@ -155,8 +153,7 @@ def record_session(
 ) -> Recording:
     own, maze = generator(seed, run).spawn(2)
     brain = _Recorder(rat, own, sample)
-    trials, outputs = play(brain, schedule, maze), brain.gathered("outputs")
-    trials.insert(0, "session", run)
+    trials, outputs = play(brain, schedule, maze, run), brain.gathered("outputs")
     phase = np.repeat(range(len(PHASES)), [round(seconds / DT) for seconds in PHASES.values()])
     return Recording(
         trials=trials,

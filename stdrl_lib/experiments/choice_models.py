@@ -29,10 +29,8 @@ class History(NamedTuple):
 def history(trials: pd.DataFrame) -> History:
     """From a table that is in order."""
     first = (trials.session != trials.session.shift()).to_numpy(bool, copy=True)
-    arms, rewards = (
-        (trials.choice == "right").to_numpy(int),
-        trials.reward.to_numpy(float, copy=True),
-    )
+    arms = (trials.choice == "right").to_numpy(int)
+    rewards = trials.reward.to_numpy(float, copy=True)
     return History(first, arms, rewards, ~first & (trials.trial.diff() == 1).to_numpy(bool))
 
 

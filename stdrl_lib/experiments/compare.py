@@ -1,10 +1,8 @@
 """Tune and compare learners on any Gymnasium task with discrete actions."""
 
-import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,8 +11,8 @@ import numpy as np
 
 from stdrl_lib._support import checks, jobs
 from stdrl_lib.experiments._methods import AnyMethod, chosen_methods
-from stdrl_lib.experiments._problem import Problem, pose
-from stdrl_lib.experiments._runs import Method, task_run, task_runs
+from stdrl_lib.experiments._problem import pose
+from stdrl_lib.experiments._runs import task_run, task_runs
 from stdrl_lib.experiments._tuning import Scores, Trial, tune
 from stdrl_lib.experiments.comparison import Comparison
 from stdrl_lib.td._kernel.tasks import compiled_form
@@ -22,28 +20,6 @@ from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Bounds, Cells
 
 ALPHAS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
-
-
-@dataclass(frozen=True)
-class _Player:
-    """Plays runs of any method. Those with odd numbers tune, and those with even ones report."""
-
-    problem: Problem
-    seed: int
-    trials: int
-    batch: int  # runs in a job
-    executor: Executor
-
-    def play(self, wanted: list[tuple[Method, range]], whole: bool) -> list[tuple[np.ndarray, int]]:
-        """For each method: its returns, or their mean in each run, and how many runs diverged."""
-        work = [
-            (self.problem, method, self.seed, runs[first : first + self.batch], self.trials, whole)
-            for method, runs in wanted
-            for first in range(0, len(runs), self.batch)
-        ]
-        done = itertools.chain.from_iterable(jobs.run_jobs(task_runs, work, executor=self.executor))
-        groups = (list(itertools.islice(done, len(runs))) for _, runs in wanted)
-        return [(np.array([x for x, _ in group]), sum(bad for _, bad in group)) for group in groups]
 
 
 def compare(
@@ -116,27 +92,26 @@ def compare(
         in_python = compiled_form(grid.env) is None or any(own_rules.values())
         about_task = f"The grid has {' x '.join(map(str, grid.cells))} states. {about_limit}"
 
+    def play(entries: list[Trial], whole: bool) -> list[tuple[np.ndarray, int]]:
+        """For each entry: its returns, or their mean in each run, and how many runs diverged."""
+        methods = [((x, own_rules[name]), numbers) for name, x, numbers in entries]
+        groups = [((problem, x, seed, trials, whole), numbers) for x, numbers in methods]
+        done = jobs.run_batches(task_runs, groups, 1 if in_python else 8, executor=pool)
+        return [(np.array([x for x, _ in group]), sum(bad for _, bad in group)) for group in done]
+
+    def score(entries: list[Trial]) -> Scores:
+        odd_runs = [(name, x, range(2 * n.start + 1, 2 * n.stop, 2)) for name, x, n in entries]
+        return [(means.mean(), diverged) for means, diverged in play(odd_runs, whole=False)]
+
     with jobs.pool(workers, executor, processes=in_python) as pool:
-        player = _Player(problem, seed, trials, 1 if in_python else 8, pool)
-
-        def score(entries: list[Trial]) -> Scores:
-            wanted = [
-                ((x, own_rules[name]), range(2 * n.start + 1, 2 * n.stop, 2))
-                for name, x, n in entries
-            ]
-            return [(means.mean(), bad) for means, bad in player.play(wanted, whole=False)]
-
         tuned = tune(searches, score, tuning_runs)
-        best = {name: (search.best, own_rules[name]) for name, search in tuned.items()}
-        reported = player.play(
-            [(method, range(0, 2 * runs, 2)) for method in best.values()], whole=True
-        )
+        even_runs = [(name, search.best, range(0, 2 * runs, 2)) for name, search in tuned.items()]
+        reported = dict(zip(tuned, play(even_runs, whole=True), strict=True))
+    best = {name: (search.best, own_rules[name]) for name, search in tuned.items()}
     return Comparison(
-        returns={name: returns for name, (returns, _) in zip(best, reported, strict=True)},
-        diverged={name: bad for name, (_, bad) in zip(best, reported, strict=True)},
+        returns={name: returns for name, (returns, _) in reported.items()},
+        diverged={name: count for name, (_, count) in reported.items()},
         _tuned=tuned,
-        _replays={
-            name: partial(task_run, problem, x, seed, trials=trials) for name, x in best.items()
-        },
+        _replays={name: partial(task_run, problem, x, seed, trials) for name, x in best.items()},
         _about_task=about_task,
     )

@@ -70,18 +70,12 @@ class Comparison:
         The columns are `method`, the tuned parameters, `mean_return`, `diverged`, `runs`, and
         `round`, which counts from 1.
         """
-        return pd.DataFrame(
-            {"method": as_text(method)}
-            | {name: getattr(row.setting, name) for name in self._symbols}
-            | {
-                "mean_return": row.score,
-                "diverged": row.diverged,
-                "runs": row.runs,
-                "round": row.round,
-            }
-            for method, tuned in self._tuned.items()
-            for row in tuned.tried.itertuples()
-        )
+        tables = []
+        for method, tuned in self._tuned.items():
+            values = pd.DataFrame(map(vars, tuned.tried.setting)).to_dict("list")
+            tables.append(tuned.tried.assign(method=as_text(method), **values))
+        table = pd.concat(tables, ignore_index=True).rename(columns={"score": "mean_return"})
+        return table[["method", *self._symbols, "mean_return", "diverged", "runs", "round"]]
 
     def gain(self, method: str = MECHANISM, over: str | None = None) -> stats.Estimate:
         """One method's mean return less another's.
@@ -165,16 +159,10 @@ class Comparison:
         shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in ranges}
         notes.append(f"Held fixed: {', '.join(f'{name} {x}' for name, x in shared.items())}.")
         for method, best in self.learning.items():
-            own = [
-                f"{name} {getattr(best, name)}"
-                for name in shared
-                if getattr(best, name) != shared[name]
-            ]
+            own = [f"{k} {x}" for k, x in vars(best).items() if k in shared and x != shared[k]]
             notes += [f"  but for {method}: {', '.join(own)}."] if own else []
         if any(self.edges.values()):
-            notes.append(
-                "A best value marked (edge) ends its range: widen the range, and run again."
-            )
+            notes.append("A best value marked (edge) ends its range: widen it, and run again.")
         return notes
 
     def __str__(self) -> str:

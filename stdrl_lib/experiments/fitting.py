@@ -19,9 +19,7 @@ from stdrl_lib.spiking.actor_critic import Rat
 
 FOLDS = 5
 STARTS = 0.15, 0.5, 0.85  # of the searches; β starts at five times these
-Candidates = list[
-    tuple[dict[str, float], Model]
-]  # a model, at each setting of what is not searched
+Candidates = list[tuple[dict[str, float], Model]]  # a model at each setting of a coarse grid
 
 
 @dataclass(frozen=True)
@@ -99,15 +97,13 @@ def _best(
     for (fixed, model), start in itertools.product(candidates, STARTS):
 
         def logs(values: Any, model: Model = model) -> np.ndarray:
-            return log_expit(
-                signs * model.log_odds(past, **dict(zip(model.bounds, values, strict=True)))
-            )
+            named = dict(zip(model.bounds, values, strict=True))
+            return log_expit(signs * model.log_odds(past, **named))
 
         first = [5 * start if name == "beta" else start for name in model.bounds]
         best = minimize(lambda x: -logs(x)[used].sum(), first, bounds=list(model.bounds.values()))
-        found.append(
-            (best.fun, fixed | dict(zip(model.bounds, best.x.tolist(), strict=True)), logs(best.x))
-        )
+        fitted = dict(zip(model.bounds, best.x.tolist(), strict=True))
+        found.append((best.fun, fixed | fitted, logs(best.x)))
     return min(found, key=lambda result: result[0])[1:]
 
 

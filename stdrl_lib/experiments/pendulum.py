@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import interruptibly, run_jobs
+from stdrl_lib._support.jobs import interruptibly, run_batches
 from stdrl_lib._support.seeds import generator
 from stdrl_lib._support.version import VERSION
 from stdrl_lib.experiments import stats
@@ -130,21 +130,13 @@ def run_settings(
     `runs` is how many runs every setting gets, or else the numbers of each one's runs.
     """
     seed, cap = checks.whole("seed", seed, 0), max(trials, cap)
-    numbers = (
-        runs if isinstance(runs, list) else [range(checks.whole("runs", runs))] * len(settings)
-    )
-    checks.fits_in_memory("runs × trials", sum(map(len, numbers)) * (500 + 150 * trials))
+    numbers = [range(runs)] * len(settings) if isinstance(runs, int) else runs
+    checks.fits_in_memory("runs × trials", sum(map(len, numbers)) * (1000 + 150 * trials))
     size = int(np.clip(8000 // cap, 1, 8))  # runs in a job: little overhead, and little to lose
-    batches = [[own[first : first + size] for first in range(0, len(own), size)] for own in numbers]
-    jobs = [
-        (one, seed, batch, trials, cap)
-        for one, own in zip(settings, batches, strict=True)
-        for batch in own
-    ]
-    done, results = iter(run_jobs(pendulum_runs, jobs, **pool)), []
-    for one, own in zip(settings, batches, strict=True):
-        columns = zip(*itertools.islice(done, len(own)), strict=True)
-        upright, steps, coverage, tenth, diverged_in = map(np.concatenate, columns)
+    groups = [((one, seed, trials, cap), own) for one, own in zip(settings, numbers, strict=True)]
+    done, results = run_batches(pendulum_runs, groups, size, **pool), []
+    for one, rows in zip(settings, done, strict=True):
+        upright, steps, coverage, tenth, diverged_in = map(np.array, zip(*rows, strict=True))
         results.append(
             Runs(
                 settings=one,
@@ -190,9 +182,8 @@ def pendulum(
     """
     trials, one = checks.whole("trials", trials, 1, MAX_TRIALS), Settings(**settings)
     runs = checks.whole("runs", runs)
-    return run_settings(
-        [one], runs=runs, trials=trials, seed=seed, workers=workers, executor=executor
-    )[0]
+    sizes = {"runs": runs, "trials": trials, "seed": seed}
+    return run_settings([one], **sizes, workers=workers, executor=executor)[0]
 
 
 def sweep(
@@ -230,9 +221,7 @@ def sweep(
         (['rho', 'alpha', 'lam', 'run', 'n_success', 'censored', 'diverged'], 8)
     """
     given = {"rho": rho, "alpha": alpha}
-    given |= {
-        name: settings.pop(name) for name in ("mu", "lam") if checks.is_list(settings.get(name))
-    }
+    given |= {x: settings.pop(x) for x in ("mu", "lam") if checks.is_list(settings.get(x))}
     swept: dict[str, Any] = {
         name: checks.numbers(name, x if checks.is_list(x) else [x]) for name, x in given.items()
     }

@@ -5,8 +5,7 @@ interval: both of its ends are NaN, so that no comparison with them holds.
 """
 
 import math
-import warnings
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +20,7 @@ Band = tuple[np.ndarray, np.ndarray, np.ndarray]  # the estimates, then their lo
 class Estimate:
     """A value and its 95% interval. `f"{x:.1f}"` prints all three numbers.
 
-    Means, differences and ratios have Student or Welch intervals. These are exact for runs that
+    Means and differences have Student or Welch intervals. These are exact for runs that
     scatter normally, and are too narrow for a few runs of a very skewed quantity.
 
     Attributes:
@@ -71,51 +70,21 @@ def late(table: np.ndarray) -> np.ndarray:
     return table[:, table.shape[1] * 4 // 5 :].mean(axis=1)
 
 
-def jackknife(statistic: Callable[..., float], *samples: ArrayLike) -> Estimate:
-    """Any smooth statistic of independent samples, each with a row for every run.
-
-    Its standard error comes from leaving out one run at a time, and its degrees of freedom from
-    Welch's formula. For a difference of means this is exactly Welch's interval.
-    """
-    arrays = [np.asarray(sample, float) for sample in samples]
-    value, freedom = float(statistic(*arrays)), np.array([len(x) - 1 for x in arrays])
-    if not freedom.all():
-        return Estimate(value)
-    variances = np.zeros(len(arrays))
-    for k, x in enumerate(arrays):
-        before, after = arrays[:k], arrays[k + 1 :]
-        without = [statistic(*before, np.delete(x, i, axis=0), *after) for i in range(len(x))]
-        variances[k] = freedom[k] * np.var(without)
-    error = math.sqrt(variances.sum())
-    if not error > ROUNDING * max(abs(value), ROUNDING):
-        return Estimate(value)
-    half = float(error * stdtrit(error**4 / (variances**2 / freedom).sum(), 0.975))
-    return Estimate(value, value - half, value + half)
-
-
 def difference(first: ArrayLike, second: ArrayLike) -> Estimate:
     """Welch's interval for the first mean less the second."""
-    from scipy.stats import ttest_ind  # which takes half a second to import
-
     samples = np.asarray(first, float), np.asarray(second, float)
     value = float(samples[0].mean() - samples[1].mean())
     if min(map(len, samples)) < 2 or all(math.isnan(mean(x).low) for x in samples):
         return Estimate(value)
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one has no spread
-        return Estimate(
-            value, *map(float, ttest_ind(*samples, equal_var=False).confidence_interval())
-        )
+    return welch(value, [x.var(ddof=1) / len(x) for x in samples], [len(x) - 1 for x in samples])
 
 
-def ratio(top: ArrayLike, bottom: ArrayLike) -> Estimate:
-    """The ratio of two positive means. The interval is Welch's, for its logarithm."""
-    samples = np.asarray(top, float), np.asarray(bottom, float)
-    means = [x.mean() for x in samples]
-    if min(means) <= 0:
-        return Estimate(0.0 if means[1] > 0 else math.nan)
-    value = float(means[0] / means[1])
-    relative = difference(samples[0] / means[0], samples[1] / means[1])
-    return Estimate(value, value * math.exp(relative.low), value * math.exp(relative.high))
+def welch(value: float, variances: ArrayLike, freedom: ArrayLike) -> Estimate:
+    """An interval from what each independent sample adds to the variance of an estimate."""
+    total = np.sum(variances)
+    pooled = total**2 / np.sum(np.square(variances) / np.asarray(freedom))
+    half = float(math.sqrt(total) * stdtrit(pooled, 0.975))
+    return Estimate(value, value - half, value + half)
 
 
 def share(happened: ArrayLike, possible: ArrayLike) -> Estimate:
@@ -134,3 +103,8 @@ def share(happened: ArrayLike, possible: ArrayLike) -> Estimate:
     k = stdtrit(runs - 1, 0.975) ** 2 / independent
     centre, half = (p + k / 2) / (1 + k), math.sqrt(k * p * (1 - p) + k**2 / 4) / (1 + k)
     return Estimate(p, min(float(centre - half), p), max(float(centre + half), p))
+
+
+def at_edge(best: float, tried: Sequence[float], limits: Sequence[float] = ()) -> bool:
+    """Whether a best value ends its range, other than at one of the parameter's own `limits`."""
+    return best in (min(tried), max(tried)) and best not in limits

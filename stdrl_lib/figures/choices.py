@@ -8,14 +8,7 @@ import pandas as pd
 
 from stdrl_lib.experiments.choices import AFTER_CHANGE, MEASURES, Summary
 from stdrl_lib.experiments.stats import Estimate
-from stdrl_lib.figures.style import (
-    CONTROL,
-    MECHANISM,
-    Plot,
-    panels,
-    shade,
-    styled,
-)
+from stdrl_lib.figures.style import CONTROL, MECHANISM, Plot, panels, shade, styled
 
 
 @styled

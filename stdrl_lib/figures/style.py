@@ -87,12 +87,9 @@ class Plot:
             path: The file, whose ending names the format.
         """
         files.check_writable("path", file := checks.path("path", path))
-        checks.one_of(
-            "the ending of path",
-            file.suffix[1:].lower(),
-            self.figure.canvas.get_supported_filetypes(),
-        )
-        files.write(file, self.render(file.suffix[1:].lower()))
+        kind = file.suffix[1:].lower()
+        checks.one_of("the ending of path", kind, self.figure.canvas.get_supported_filetypes())
+        files.write(file, self.render(kind))
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.render(), {"width": round(105 * self.figure.get_figwidth())}

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from stdrl_lib._support import checks
-from stdrl_lib.spiking.basal_ganglia import (
-    THRESHOLDS,
-)
+from stdrl_lib._support.parameters import Checked, choice, number
+from stdrl_lib.spiking.basal_ganglia import THRESHOLDS
 from stdrl_lib.spiking.plasticity import Rule
 
 PHASES = {"delay": 0.3, "go": 0.1, "approach": 0.1, "reward": 0.1, "return": 0.1}  # in seconds
@@ -17,7 +16,7 @@ ASSEMBLY = 30  # neurons in a cortical assembly
 
 
 @dataclass(frozen=True)
-class Rat:
+class Rat(Checked):
     """A spiking rat's settings, for `run_bandit` and `record_bandit`.
 
     Args:
@@ -51,49 +50,31 @@ class Rat:
         (8, 7)
     """
 
-    kappa: float = 4e-5
-    gamma: float = 0.9
-    feedback: str = "chosen"
-    gated: bool = True
-    wiring: int | None = None
-    noise: float = 0.0
-    rho: float = 1.0
-    mu: float = 0.04
-    fatigue: float = 0.0
-    decay: float | None = 100.0
-    readout: str = "thalamus"
+    kappa: float = number(4e-5, 0, 0.01, text="learning rate")
+    gamma: float = number(0.9, 0, 1)
+    feedback: str = choice("chosen", "both", text="which arms a reward teaches")
+    gated: bool = choice(True, False)
+    wiring: int | None = number(None, 0)
+    noise: float = number(0.0, 0, 1)
+    rho: float = number(1.0, 0, 1)
+    mu: float = number(0.04, 0, 1, above=True)
+    fatigue: float = number(0.0, 0, 1)
+    decay: float | None = number(100.0, 0, above=True, text="of weights, in trials; 0 for none")
+    readout: str = choice("thalamus", "GPi", text="the nucleus whose output chooses")
     lesion: str | tuple[str, ...] = ()
-    positive_gain: float = 1.0
-    negative_gain: float = 1.0
+    positive_gain: float = number(1.0, 0, 10, text="factor on a positive delta")
+    negative_gain: float = number(1.0, 0, 10, text="factor on a negative delta")
 
     def __post_init__(self) -> None:
-        checks.number("kappa", self.kappa, 0, 0.01)
-        for name in ("gamma", "noise", "rho", "fatigue"):
-            checks.number(name, getattr(self, name), 0, 1)
-        checks.number("mu", self.mu, 0, 1, above=True)
-        checks.one_of("feedback", self.feedback, ["chosen", "both"])
-        checks.one_of("gated", self.gated, [True, False])
-        if self.wiring is not None:
-            checks.whole("wiring", self.wiring, 0)
-        if self.decay is not None:
-            checks.number("decay", self.decay, 0, above=True)
-        checks.one_of("readout", self.readout, ["thalamus", "GPi"])
-        object.__setattr__(
-            self, "lesion", tuple(self.lesion) if checks.is_list(self.lesion) else (self.lesion,)
-        )
-        for nucleus in self.lesion:
+        super().__post_init__()
+        silenced = tuple(self.lesion) if checks.is_list(self.lesion) else (self.lesion,)
+        for nucleus in silenced:
             checks.one_of("lesion", nucleus, NUCLEI)
-        for name in "positive_gain", "negative_gain":
-            checks.number(name, getattr(self, name), 0, 10)
+        object.__setattr__(self, "lesion", silenced)
 
     @property
     def rule(self) -> Rule:
         """The one rule of actor and critic, with its constants in spikes and seconds."""
         per_spike = self.rho ** (1 / (CORTEX_HZ * TRIAL))
-        return Rule(
-            "nearest",
-            self.kappa,
-            per_spike,
-            TRIAL / self.mu,
-            decay=self.decay and self.decay * TRIAL,
-        )
+        decay = self.decay and self.decay * TRIAL
+        return Rule("nearest", self.kappa, rho=per_spike, recovery=TRIAL / self.mu, decay=decay)

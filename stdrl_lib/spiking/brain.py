@@ -22,12 +22,7 @@ from stdrl_lib.spiking.actor_critic import (
     TRIAL,
     Rat,
 )
-from stdrl_lib.spiking.basal_ganglia import (
-    FROM_CORTEX,
-    OUTPUTS,
-    TAU_AMPA,
-    basal_ganglia,
-)
+from stdrl_lib.spiking.basal_ganglia import FROM_CORTEX, OUTPUTS, TAU_AMPA, basal_ganglia
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input, Network
 from stdrl_lib.spiking.running import Record

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib._support import checks, stopping
+from stdrl_lib._support.parameters import Checked, number
 
 ARMS = ("left", "right")
+COLUMNS = ["session", "trial", "block", "p_left", "p_right", "choice", "reward"]
 Chances = tuple[float, float]  # of reward, on the left and on the right
 
 
@@ -112,7 +114,7 @@ class Blocks:
 
 
 @dataclass(frozen=True)
-class Mastery:
+class Mastery(Checked):
     """Ito and Doya's schedule. A block ends once 16 of its last 20 choices were the better arm.
 
     The next block's chances are another of (0.9, 0.5), (0.5, 0.9), (0.5, 0.1) and (0.1, 0.5).
@@ -126,11 +128,8 @@ class Mastery:
         200
     """
 
-    trials: int = 500
+    trials: int = number(500, 1)
     chances = ((0.9, 0.5), (0.5, 0.9), (0.5, 0.1), (0.1, 0.5))
-
-    def __post_init__(self) -> None:
-        checks.whole("trials", self.trials)
 
     def draw(self, block: int, last: Chances | None, rng: np.random.Generator) -> Chances:
         others = [pair for pair in self.chances if pair != last]
@@ -140,7 +139,9 @@ class Mastery:
         return len(better) >= 20 and sum(better[-20:]) >= 16
 
 
-def play(chooser: Chooser, schedule: Schedule, rng: np.random.Generator) -> pd.DataFrame:
+def play(
+    chooser: Chooser, schedule: Schedule, rng: np.random.Generator, session: int = 0
+) -> pd.DataFrame:
     """One session, a row for each trial. Trials and blocks count from 1."""
     rows, block, chances = [], 0, _checked("blocks", schedule.draw(0, None, rng))
     better: list[bool] = []
@@ -153,5 +154,5 @@ def play(chooser: Chooser, schedule: Schedule, rng: np.random.Generator) -> pd.D
         reward = int(rng.random() < chances[arm])
         chooser.learn(arm, reward)
         better.append(chances[arm] == max(chances))
-        rows.append((trial, block + 1, *chances, ARMS[arm], reward))
-    return pd.DataFrame(rows, columns=["trial", "block", "p_left", "p_right", "choice", "reward"])
+        rows.append((session, trial, block + 1, *chances, ARMS[arm], reward))
+    return pd.DataFrame(rows, columns=COLUMNS)

@@ -40,27 +40,17 @@ class Synapses:
         """Learn from one step's spikes and its error, then pass the spikes on."""
         p, plastic, rule, column = self.terms, self.plastic, self.rule, pre[:, None]
         traces = self.r1, self.r2, self.o1, self.o2
-        for trace, share in zip(
-            traces, [p.r1_decay, p.r2_decay, p.o1_decay, p.o2_decay], strict=True
-        ):
+        shares = p.r1_decay, p.r2_decay, p.o1_decay, p.o2_decay
+        for trace, share in zip(traces, shares, strict=True):
             trace *= share * (share * trace >= p.cutoff)
         error = (plastic.feedback * delta).sum(axis=1)
-        now = Activity(
-            1.0 * column,
-            self.r1,
-            self.r2,
-            1.0 * post,
-            self.o1,
-            self.o2,
-            error,
-            self.weights,
-            self.dt,
-        )
+        sending = {"pre": 1.0 * column, "r1": self.r1, "r2": self.r2}
+        receiving = {"post": 1.0 * post, "o1": self.o1, "o2": self.o2}
+        now = Activity(**sending, **receiving, error=error, weights=self.weights, dt=self.dt)
         change = self.built_in(now) if isinstance(plastic.rule, Rule) else plastic.rule(now)
         if learn:
-            self.weights += plastic.pre_factor[:, None] * checks.finite(
-                "rule's change", change, self.weights.shape
-            )
+            change = checks.finite("rule's change", change, self.weights.shape)
+            self.weights += plastic.pre_factor[:, None] * change
             self.bias += self.rise - self.drop * post
         for trace, spikes in zip(traces, [column, column, post, post], strict=True):
             trace[spikes] = p.keep * trace[spikes] + 1
@@ -69,6 +59,5 @@ class Synapses:
         arriving = pre @ self.weights / self.dt
         self.filtered += (1 - decay(self.dt, plastic.tau)) * (arriving - self.filtered)
         if learn and rule.decay and steps % RELAX_EVERY == 0:
-            self.weights += (1 - decay(RELAX_EVERY * self.dt, rule.decay)) * (
-                plastic.weights - self.weights
-            )
+            undone = 1 - decay(RELAX_EVERY * self.dt, rule.decay)
+            self.weights += undone * (plastic.weights - self.weights)

@@ -9,12 +9,13 @@ from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.parameters import Checked, choice, number
 
 SIMULTANEOUS = 1e-9  # seconds; times that differ by less differ only in their rounding
 
 
 @dataclass(frozen=True)
-class Triplet:
+class Triplet(Checked):
     """The constants of the triplet rule. The defaults are the published fit to visual cortex.
 
     Args:
@@ -34,22 +35,15 @@ class Triplet:
         0.0
     """
 
-    a2_plus: float = 8.8e-11
-    a3_plus: float = 5.3e-2
-    a2_minus: float = 6.6e-3
-    a3_minus: float = 3.1e-3
-    tau_plus: float = 0.0168
-    tau_x: float = 0.714
-    tau_minus: float = 0.0337
-    tau_y: float = 0.040
-    nearest: bool = True
-
-    def __post_init__(self) -> None:
-        for name in "a2_plus", "a3_plus", "a2_minus", "a3_minus":
-            checks.number(name, getattr(self, name), 0)
-        for name in "tau_plus", "tau_x", "tau_minus", "tau_y":
-            checks.number(name, getattr(self, name), 0, above=True)
-        checks.one_of("nearest", self.nearest, [True, False])
+    a2_plus: float = number(8.8e-11, 0)
+    a3_plus: float = number(5.3e-2, 0)
+    a2_minus: float = number(6.6e-3, 0)
+    a3_minus: float = number(3.1e-3, 0)
+    tau_plus: float = number(0.0168, 0, above=True)
+    tau_x: float = number(0.714, 0, above=True)
+    tau_minus: float = number(0.0337, 0, above=True)
+    tau_y: float = number(0.040, 0, above=True)
+    nearest: bool = choice(True, False)
 
     def potentiation_only(self) -> "Triplet":
         """The half that the poster keeps.
@@ -130,7 +124,7 @@ RELAX_EVERY = 100  # steps from one application of a rule's slow `decay` to the 
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Checked):
     """An error-modulated rule. Weights are in current per Hz, and δ is target minus output.
 
     All but the rate rule are Δω_ij = κ α_j ⟨e_j, δ⟩ times a spike-timing term. The last four
@@ -163,28 +157,22 @@ class Rule:
     """
 
     name: str | Triplet = "nearest"
-    kappa: float | None = None
-    rho: float = 1.0
-    recovery: float = 1.0
-    inhibition: bool = False
-    homeostasis: float | None = None
-    decay: float | None = None
-    eligibility: float | None = None
+    kappa: float | None = number(None, 0, 1)
+    rho: float = number(1.0, 0, 1)
+    recovery: float = number(1.0, 0, above=True)
+    inhibition: bool = choice(False, True)
+    homeostasis: float | None = number(None, 0, above=True)
+    decay: float | None = number(None, 0, above=True)
+    eligibility: float | None = number(None, 0, above=True)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if isinstance(self.name, Triplet):
             usual = RULES["nearest" if self.name.nearest else "printed"]
         else:
             checks.one_of("rule name", self.name, RULES)
             usual = RULES[self.name]
-        kappa = usual if self.kappa is None else self.kappa
-        object.__setattr__(self, "kappa", checks.number("kappa", kappa, 0, 1))
-        checks.number("rho", self.rho, 0, 1)
-        checks.number("recovery", self.recovery, 0, above=True)
-        checks.one_of("inhibition", self.inhibition, [True, False])
-        for name in "homeostasis", "decay", "eligibility":
-            if getattr(self, name) is not None:
-                checks.number(name, getattr(self, name), 0, above=True)
+        object.__setattr__(self, "kappa", usual if self.kappa is None else self.kappa)
 
 
 class Terms(NamedTuple):

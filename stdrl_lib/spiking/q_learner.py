@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from stdrl_lib._support import checks
+from stdrl_lib._support.parameters import Checked, number
 
 
 @dataclass(frozen=True)
-class Softmax:
+class Softmax(Checked):
     """A Q-learner's settings, for `run_bandit`. Both of its values start at 0.5.
 
     Args:
@@ -23,12 +23,8 @@ class Softmax:
         (320, 7)
     """
 
-    alpha: float = 0.5
-    beta: float = 3.0
-
-    def __post_init__(self) -> None:
-        checks.number("alpha", self.alpha, 0, 1)
-        checks.number("beta", self.beta, 0)
+    alpha: float = number(0.5, 0, 1)
+    beta: float = number(3.0, 0)
 
 
 class QLearner:

@@ -1,9 +1,5 @@
 """Sarsa(λ) with a depressing learning rate, and the pendulum that it swings up."""
 
-import pkgutil
+from stdrl_lib._support.lazy import submodules
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach(
-    __name__, [x.name for x in pkgutil.iter_modules(__path__)]
-)
+__getattr__, __dir__, __all__ = submodules(__name__, __path__)

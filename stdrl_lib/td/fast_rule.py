@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.compiled import jitted
+from stdrl_lib._support.parameters import Checked, number
 
 
 class Visit(NamedTuple):
@@ -40,7 +41,7 @@ class Visit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class FastRule:
+class FastRule(Checked):
     """A rule that sets d in the visited state, while d recovers towards 1 in all the others.
 
     Each state's d starts at 1, and multiplies its learning rate as in Eq. 7. Pass the rule as
@@ -63,14 +64,13 @@ class FastRule:
     """
 
     function: Callable[..., float]
-    recovery: float | None = None
+    recovery: float | None = number(None, 0, 1)
     constants: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         jitted("function", self.function)
         checks.instance("constants", self.constants, tuple)
-        if self.recovery is not None:
-            checks.number("recovery", self.recovery, 0, 1)
 
     def __str__(self) -> str:
         return f"{self.function.__module__}:{self.function.__name__}"

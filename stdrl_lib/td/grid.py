@@ -13,7 +13,7 @@ from stdrl_lib._support import checks
 from stdrl_lib._support.checks import InputError
 
 MAX_TABLE = 2_000_000  # state-action pairs
-USUAL_CELLS, SMALL_TABLE = 10, 200_000  # the default, and the pairs aimed at if that is too many
+USUAL_CELLS, SMALL_TABLE = 10, 10_000  # the default, and the pairs aimed at if that is too many
 HUGE = 1e30  # some tasks write "unbounded" as the largest float32
 Bounds = Sequence[tuple[float, float]]
 Cells = int | Sequence[int] | None
@@ -155,7 +155,8 @@ class Grid(gym.Wrapper, gym.utils.RecordConstructorArgs):
         env: A task with `Discrete` actions. Its observations may be any `Box` or discrete space,
             or a `Tuple` or `Dict` of them.
         cells: How many equal parts each continuous dimension is cut into, at least 1. The default
-            is 10, or fewer where 10 would pass the limit of two million state-action pairs. Each
+            is 10. Where that would pass the limit of two million state-action pairs, it is the most
+            of 8, 6, 4 and 2 that gives 10,000 pairs or fewer, or else 2. Each
             integer keeps a state of its own, unless `cells` is a list, with an entry for every
             dimension, that asks for fewer in an integer `Box`.
         bounds: A pair (low, high) for every dimension, in place of a `Box`'s own limits, which

@@ -3,20 +3,15 @@
 import inspect
 import math
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.parameters import Checked, choice, number
 from stdrl_lib.td.fast_rule import FastRule
 
 C = TypeVar("C", bound=type)
-
-
-def _number(default: float, text: str, low: float, high: float, above: bool = False) -> Any:
-    return field(default=default, metadata={"help": text, "range": (low, high), "above": above})
-
-
-def _choice(text: str, *choices: str) -> Any:
-    return field(default=choices[0], metadata={"help": text, "choices": choices})
+RULE_NAMES = "depression", "shuffled", "global", "count", "bound"
+ABOUT_RULE = f"step-size rule: {', '.join(RULE_NAMES)}, or a FastRule (my_module:my_rule)"
 
 
 def _documented(settings: C) -> C:
@@ -24,40 +19,21 @@ def _documented(settings: C) -> C:
     lines = []
     for item in fields(settings):
         about = item.metadata
-        if "choices" in about:
-            allowed = " or ".join(f'`"{choice}"`' for choice in about["choices"])
-        else:
-            allowed = (
-                "above {:g} and up to {:g}" if about["above"] else "from {:g} to {:g}"
-            ).format(*about["range"])
-        lines.append(
-            f"    {item.name}: The {about['help']}: {allowed}. The default is {item.default}.\n"
-        )
+        allowed = " or ".join(f'`"{x}"`' for x in about.get("choices", []))
+        if "range" in about:
+            wording = "above {:g} and up to {:g}" if about["above"] else "from {:g} to {:g}"
+            allowed = wording.format(*about["range"])
+        meaning = f"{about['help']}: {allowed}" if allowed else about["help"]
+        lines.append(f"    {item.name}: The {meaning}. The default is {item.default}.\n")
     text = inspect.cleandoc(settings.__doc__ or "")
     settings.__doc__ = text.replace("Example:", f"Args:\n{''.join(lines)}\nExample:")
     return settings
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Checked:
-    def __post_init__(self) -> None:
-        for item in fields(self):
-            name, value, about = item.name, getattr(self, item.name), item.metadata
-            if name == "rule" and not isinstance(value, str):
-                checks.instance(name, value, FastRule, "a built-in rule's name or a FastRule")
-            elif "choices" in about:
-                checks.one_of(name, value, about["choices"])
-            elif isinstance(item.default, int):
-                value = checks.whole(name, value, *about["range"])
-            else:
-                value = checks.number(name, value, *about["range"], above=about["above"])
-            object.__setattr__(self, name, value)
-
-
 @_documented
 @dataclass(frozen=True, kw_only=True)
-class Learning(_Checked):
-    """The learner's parameters. `rho=1` switches depression off, and `rule` may be a `FastRule`.
+class Learning(Checked):
+    """The learner's parameters. `rho=1` switches depression off.
 
     Example:
         >>> from stdrl_lib import Learning
@@ -65,22 +41,25 @@ class Learning(_Checked):
         0.8
     """
 
-    rho: float = _number(0.6, "share of d that survives a visit", 0.0, 1.0)
-    alpha: float = _number(0.8, "learning rate", 0.0, 1000.0, above=True)
-    mu: float = _number(0.04, "recovery of d per step", 0.0, 1.0)
-    gamma: float = _number(0.98, "discount per step", 0.0, 1.0)
-    lam: float = _number(0.8, "decay of the eligibility trace per step", 0.0, 1.0)
-    epsilon: float = _number(0.1, "chance of a random action", 0.0, 1.0)
-    order: str = _choice("order of Eqs. 6 and 7 in a step", "depress-first", "learn-first")
-    between_trials: str = _choice("fate of d between trials", "keep", "reset")
-    time_limit: str = _choice("value of a trial's last step", "bootstrap", "terminal")
-    traces: str = _choice("kind of eligibility trace", "accumulating", "replacing", "true-online")
-    rule: str | FastRule = _choice(  # noqa: RUF009
-        "step-size rule", "depression", "shuffled", "global", "count", "bound"
+    rho: float = number(0.6, 0.0, 1.0, text="share of d that survives a visit")
+    alpha: float = number(0.8, 0.0, 1000.0, above=True, text="learning rate")
+    mu: float = number(0.04, 0.0, 1.0, text="recovery of d per step")
+    gamma: float = number(0.98, 0.0, 1.0, text="discount per step")
+    lam: float = number(0.8, 0.0, 1.0, text="decay of the eligibility trace per step")
+    epsilon: float = number(0.1, 0.0, 1.0, text="chance of a random action")
+    order: str = choice("depress-first", "learn-first", text="order of Eqs. 6 and 7 in a step")
+    between_trials: str = choice("keep", "reset", text="fate of d between trials")
+    time_limit: str = choice("bootstrap", "terminal", text="value of a trial's last step")
+    traces: str = choice(
+        "accumulating", "replacing", "true-online", text="kind of eligibility trace"
     )
+    rule: str | FastRule = field(default="depression", metadata={"help": ABOUT_RULE})
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        checks.instance("rule", self.rule, str | FastRule, "a built-in rule's name or a FastRule")
+        if isinstance(self.rule, str):
+            checks.one_of("rule", self.rule, RULE_NAMES)
         if self.traces == "true-online" and not self.is_constant:
             raise checks.InputError("traces true-online needs a constant rate: rho 1 and no rule")
 
@@ -99,7 +78,7 @@ class Learning(_Checked):
 
 @_documented
 @dataclass(frozen=True, kw_only=True)
-class Task(_Checked):
+class Task(Checked):
     """The pendulum and its grid. A time step too long for Euler's method to follow is refused.
 
     Example:
@@ -108,16 +87,16 @@ class Task(_Checked):
         0.02
     """
 
-    start: str = _choice("angle at which a trial starts", "random", "hanging")
-    euler: str = _choice("order of the Euler step", "explicit", "omega-first")
-    upright: str = _choice("angle used in the upright test", "unwrapped", "wrapped")
-    cells: int = _number(24, "number of cells along each of theta and omega", 2, 1000)
-    dt: float = _number(0.02, "time step in s", 0.001, 0.2)
-    mass: float = _number(1.0, "mass in kg", 0.01, 100.0)
-    length: float = _number(1.0, "length in m", 0.01, 100.0)
-    gravity: float = _number(9.8, "acceleration of gravity in m/s²", 0.0, 100.0)
-    friction: float = _number(0.01, "friction coefficient in N m s", 0.0, 10.0)
-    torque: float = _number(5.0, "size of the motor's torque in N m", 0.0, 1000.0)
+    start: str = choice("random", "hanging", text="angle at which a trial starts")
+    euler: str = choice("explicit", "omega-first", text="order of the Euler step")
+    upright: str = choice("unwrapped", "wrapped", text="angle used in the upright test")
+    cells: int = number(24, 2, 1000, text="number of cells along each of theta and omega")
+    dt: float = number(0.02, 0.001, 0.2, text="time step in s")
+    mass: float = number(1.0, 0.01, 100.0, text="mass in kg")
+    length: float = number(1.0, 0.01, 100.0, text="length in m")
+    gravity: float = number(9.8, 0.0, 100.0, text="acceleration of gravity in m/s²")
+    friction: float = number(0.01, 0.0, 10.0, text="friction coefficient in N m s")
+    torque: float = number(5.0, 0.0, 1000.0, text="size of the motor's torque in N m")
 
     def __post_init__(self) -> None:
         super().__post_init__()

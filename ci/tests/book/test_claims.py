@@ -36,8 +36,8 @@ from stdrl_lib.book.rats import claims as rats
 from stdrl_lib.book.rule import claims as rule
 from stdrl_lib.book.rule.study import FITS
 from stdrl_lib.book.silences import claims as silences
+from stdrl_lib.book.tuning import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.why import claims as why
-from stdrl_lib.book.why.study import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.your_task import claims as your_task
 from stdrl_lib.book.your_task.study import Outcome
 from stdrl_lib.experiments.choice_models import MODELS
@@ -86,42 +86,15 @@ def grids(on):
 
 
 @cache
-def cliff(on):
-    """Depression learns and the others guess, or else all of them guess."""
-    guessing = Learning(rho=1, epsilon=1)
-    methods = {
-        CONSTANT: guessing,
-        DEPRESSION: Learning(epsilon=0.1 if on else 1),
-        REPLACING: guessing,
-    }
-    return stdrl_lib.compare(
-        "CliffWalking-v1",
-        max_steps=50,
-        methods=methods,
-        alphas=[0.2],
-        tuning_runs=1,
-        runs=8,
-        trials=9,
-    )
-
-
-@cache
-def replacing_on_the_cliff(on):
+def cliff(depression, replacing=1):
+    """A comparison in which these two explore with the given ε, and the constant rate guesses."""
     methods = {
         CONSTANT: Learning(rho=1, epsilon=1),
-        DEPRESSION: Learning(epsilon=0.5),
-        REPLACING: Learning(rho=1, epsilon=0.1 if on else 1),
+        DEPRESSION: Learning(epsilon=depression),
+        REPLACING: Learning(rho=1, epsilon=replacing),
     }
-    found = stdrl_lib.compare(
-        "CliffWalking-v1",
-        max_steps=50,
-        methods=methods,
-        alphas=[0.2],
-        tuning_runs=1,
-        runs=8,
-        trials=9,
-    )
-    return {"cliff": Outcome(found, penalised=1, lingering=0)}
+    sizes = {"max_steps": 50, "tuning_runs": 1, "runs": 8, "trials": 9}
+    return stdrl_lib.compare("CliffWalking-v1", methods=methods, alphas=[0.2], **sizes)
 
 
 @cache
@@ -223,12 +196,14 @@ CLAIMS = {
         {(DEPRESSION, 18): depressed(on), (DEPRESSION, 192): constant(2)}
         | {(CONSTANT, n): constant() for n in (18, 192)}
     ),
-    "book-mountaincar": lambda on: your_task.transfers(cliff(on), "MountainCar"),
-    "book-cliffwalking": lambda on: your_task.transfers(cliff(on), "CliffWalking"),
+    "book-mountaincar": lambda on: your_task.transfers(cliff(0.1 if on else 1), "MountainCar"),
+    "book-cliffwalking": lambda on: your_task.transfers(cliff(0.1 if on else 1), "CliffWalking"),
     "book-prediction": lambda on: your_task.prediction(
-        {"Taxi": Outcome(cliff(on), penalised=0, lingering=0)}
+        {"Taxi": Outcome(cliff(0.1 if on else 1), penalised=0, lingering=0)}
     ),
-    "book-replacing-first": lambda on: your_task.replacing_first(replacing_on_the_cliff(on)),
+    "book-replacing-first": lambda on: your_task.replacing_first(
+        {"cliff": Outcome(cliff(0.5, 0.1 if on else 1), penalised=1, lingering=0)}
+    ),
     "book-triplet-fit": lambda on: rule.triplet_fit(FITS if on else WITHOUT_TRIPLETS),
     "book-triplet-half": lambda on: rule.triplet_half([POSTER if on else Triplet()]),
     "be-printed-index": lambda on: rule.misprint(

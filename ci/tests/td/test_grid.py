@@ -64,9 +64,9 @@ def test_an_observation_that_has_no_state_is_refused(space, seen):
         grid(space).number(seen)
 
 
-def test_the_default_is_ten_cells_or_as_many_as_fit():
+def test_the_default_is_ten_cells_or_few_enough_to_learn_on():
     assert Grid(gym.make("MountainCar-v0")).cells == [10, 10]
-    assert Grid(gym.make("Acrobot-v1")).cells == [6] * 6
+    assert Grid(gym.make("Acrobot-v1")).cells == [2] * 6  # more learn little in 200 trials
 
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped")

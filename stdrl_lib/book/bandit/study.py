@@ -11,13 +11,13 @@ import pandas as pd
 from stdrl_lib._support.jobs import run_jobs
 from stdrl_lib._support.seeds import generator
 from stdrl_lib.book.bandit.ungated import PhaseBrain, Traced
+from stdrl_lib.book.estimates import starred
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import record_session
 from stdrl_lib.spiking.actor_critic import NUCLEI, Rat
 from stdrl_lib.spiking.brain import Brain
 from stdrl_lib.spiking.maze import Schedule, play
 
-POSTER = Rat(decay=None, readout="GPi")  # our reconstruction, with neither of our additions
 TUNING_SEED, REPORT_SEED = 1, 2
 
 
@@ -54,7 +54,7 @@ def early_and_late(trials: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 def _session(rat: Rat, schedule: Schedule, seed: int, run: int) -> pd.DataFrame:
     own, maze = generator(seed, run).spawn(2)
     kind = PhaseBrain if isinstance(rat, Traced) and rat.knows_the_phase else Brain
-    return play(kind(rat, own), schedule, maze).assign(session=run)
+    return play(kind(rat, own), schedule, maze, run)
 
 
 def _sessions(rats: list[Rat], schedule: Schedule, seed: int, runs: range) -> list[pd.DataFrame]:
@@ -74,15 +74,8 @@ class Searched:
     def setting(self) -> str:
         """The best values, with a star on any that ends its range, unless that is at 1."""
         symbols = {"kappa": "κ", "rho": "ρ", "mu": "μ", "eligibility": "τ"}
-        values = {name: getattr(self.best, name) for name in self.ranges}
-        edges = {
-            name
-            for name, x in values.items()
-            if x in (self.ranges[name][0], self.ranges[name][-1]) and x != 1
-        }
-        return ", ".join(
-            f"{symbols[name]} {x:g}{'*' if name in edges else ''}" for name, x in values.items()
-        )
+        values = [(symbols[name], getattr(self.best, name), x) for name, x in self.ranges.items()]
+        return ", ".join(f"{symbol} {starred(x, tried, limits=[1])}" for symbol, x, tried in values)
 
 
 def search(

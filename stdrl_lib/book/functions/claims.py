@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from stdrl_lib.book.claim import OURS, POSTER, Claim, least, listed, most
+from stdrl_lib.book.estimates import median
 from stdrl_lib.book.functions.study import Results
-from stdrl_lib.book.medians import median
 from stdrl_lib.experiments.stats import Estimate
 
 Tasks = Mapping[str, Results]

@@ -6,6 +6,7 @@ import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib.book.estimates import starred
 from stdrl_lib.book.functions.learner import ACTIVE, FAST, SLOW, SPREAD, Learner, Score, Setup
 from stdrl_lib.book.functions.learner import TASKS as TASKS  # chapters import this module alone
 from stdrl_lib.book.functions.learner import random_walk as random_walk
@@ -127,11 +128,8 @@ def tuned(setup: Setup, runs: int = 3, seed: int = 1) -> Setup:
 
 def picks(setup: Setup) -> str:
     """The tuned values as text, with a star on any that is the lowest or the highest one tried."""
-    rule, ends = setup.rule, {*kappas_for(setup)[::5], HOMEOSTASIS[0], HOMEOSTASIS[-1]}
-    shown = {f"{rule.kappa:.0e}": rule.kappa} | (
-        {f"{rule.homeostasis:g} s": rule.homeostasis} if rule.homeostasis else {}
-    )
-    return ", ".join(f"{text}*" if value in ends else text for text, value in shown.items())
+    kappa, tau = setup.rule.kappa or 0, setup.rule.homeostasis
+    return starred(kappa, kappas_for(setup)) + (f", {starred(tau, HOMEOSTASIS)} s" if tau else "")
 
 
 def on_the_authors_neurons(base: Setup, rule: Rule, runs: int, tuning_runs: int) -> Results:

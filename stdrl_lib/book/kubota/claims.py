@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stdrl_lib.book import estimates
 from stdrl_lib.book.claim import KUBOTA, Claim, least, listed, most
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
@@ -12,7 +13,7 @@ TUNED = "The learner without depression has its own best α, and not Table 1's."
 def _same_mean(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
     thirds = np.array_split(np.arange(plain.t_stand.shape[1]), 3)
     ratios = {
-        f"{part[0] + 1}–{part[-1] + 1}": stats.ratio(
+        f"{part[0] + 1}–{part[-1] + 1}": estimates.ratio(
             plain.t_stand[:, part].mean(axis=1), depressed.t_stand[:, part].mean(axis=1)
         )
         for part in thirds
@@ -36,7 +37,7 @@ def _same_mean(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
 
 
 def _more_spread(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
-    spread = stats.jackknife(
+    spread = estimates.jackknife(
         lambda x, y: (x.std(axis=0, ddof=1) - y.std(axis=0, ddof=1)).mean(),
         depressed.t_stand,
         plain.t_stand,
@@ -68,7 +69,7 @@ def figure1(depressed: Runs, plain: Runs, name: str) -> list[Claim]:
 def u_shape(ends: dict[float, list[Runs]], best: dict[float, Runs]) -> Claim:
     """Fig. 2A."""
     rises = {
-        rho: [stats.ratio(x.n_success, best[rho].n_success) for x in ends[rho]] for rho in best
+        rho: [estimates.ratio(x.n_success, best[rho].n_success) for x in ends[rho]] for rho in best
     }
     smaller = {rho: min(pair, key=lambda rise: rise.value) for rho, pair in rises.items()}
     weakest = least(smaller)
@@ -88,7 +89,7 @@ def u_shape(ends: dict[float, list[Runs]], best: dict[float, Runs]) -> Claim:
 
 def _gains(best: dict[float, Runs]) -> dict[float, stats.Estimate]:
     return {
-        rho: stats.ratio(x.n_success, best[1.0].n_success) for rho, x in best.items() if rho < 1
+        rho: estimates.ratio(x.n_success, best[1.0].n_success) for rho, x in best.items() if rho < 1
     }
 
 
@@ -133,7 +134,7 @@ def near_optimal(best: dict[float, Runs]) -> Claim:
     gains = _gains(best)
     top = least(gains)
     shares = {
-        rho: stats.jackknife(
+        rho: estimates.jackknife(
             lambda own, fewest, plain: (plain.mean() - own.mean()) / (plain.mean() - fewest.mean()),
             *(best[x].n_success for x in (rho, top, 1.0)),
         )

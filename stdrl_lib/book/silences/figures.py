@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from stdrl_lib.book import estimates
 from stdrl_lib.book.silences.study import OTHER_READINGS, Pair
-from stdrl_lib.experiments import stats
 from stdrl_lib.figures import style
 from stdrl_lib.figures.style import DATA, Plot, panels, styled
 
@@ -23,7 +23,7 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
     """The headline ratio under each combination of readings, in rising order."""
     table = pd.DataFrame(
         {name: int(name in subset) for name in OTHER_READINGS}
-        | vars(stats.ratio(a.n_success, b.n_success))
+        | vars(estimates.ratio(a.n_success, b.n_success))
         | {f"{k}_with": v for k, v in a.summary().items()}
         | {f"{k}_without": v for k, v in b.summary().items()}
         for subset, (a, b) in pairs.items()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from stdrl_lib.book import estimates
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures import style
@@ -102,7 +103,7 @@ def decays(found: dict[tuple[str, float], Runs]) -> Plot:
     table = _against(left, found, "λ")
     ratios = pd.DataFrame(
         {"method": "ratio", "λ": lam}
-        | vars(stats.ratio(runs.n_success, found["constant α", lam].n_success))
+        | vars(estimates.ratio(runs.n_success, found["constant α", lam].n_success))
         for (name, lam), runs in found.items()
         if name == "depression"
     )

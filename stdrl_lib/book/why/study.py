@@ -5,19 +5,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stdrl_lib.book.tuning import REPORT_SEED, TUNING_SEED, Budget, WideSearch, soonest, tuned
+from stdrl_lib.book.tuning import (
+    BOTH,
+    CONSTANT,
+    COUNT,
+    DEPRESSION,
+    REPLACING,
+    REPORT_SEED,
+    TUNING_SEED,
+    Budget,
+    WideSearch,
+    soonest,
+    tuned,
+)
 from stdrl_lib.book.why.controls import replay
 from stdrl_lib.experiments._tuning import Ranges, Scores, Trial, Tuned, applicable, tune
 from stdrl_lib.experiments.pendulum import Runs, run_settings
 from stdrl_lib.td.fast_rule import FastRule
 from stdrl_lib.td.settings import Settings
 
-CONSTANT, DEPRESSION, REPLACING, BOTH = MAIN = (
-    "constant α",
-    "depression",
-    "replacing",
-    "replacing + depression",
-)
+MAIN = CONSTANT, DEPRESSION, REPLACING, BOTH
 CAP = 1000  # on a reported run; the tuning runs stop sooner
 METHODS = {
     CONSTANT: Settings(rho=1),
@@ -25,7 +32,7 @@ METHODS = {
     REPLACING: Settings(rho=1, traces="replacing"),
     BOTH: Settings(traces="replacing"),
     "true online": Settings(rho=1, traces="true-online"),
-    "count-based": Settings(rule="count"),
+    COUNT: Settings(rule="count"),
     "replacing + count-based": Settings(rule="count", traces="replacing"),
     "α-bound": Settings(rule="bound"),
     "shuffled d": Settings(rule="shuffled"),

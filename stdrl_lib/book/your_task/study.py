@@ -6,19 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.book.tuning import WideSearch
+from stdrl_lib.book.tuning import BOTH, CONSTANT, COUNT, DEPRESSION, REPLACING, WideSearch
 from stdrl_lib.book.your_task.tasks import compiled_copy
 from stdrl_lib.experiments._problem import pose
 from stdrl_lib.experiments.compare import compare
 from stdrl_lib.experiments.comparison import Comparison
 
-CONSTANT, DEPRESSION, REPLACING, BOTH = (
-    "constant α",
-    "depression",
-    "replacing",
-    "replacing + depression",
-)
-COUNT = "count-based"
 METHODS = {
     CONSTANT: "constant",
     DEPRESSION: "depression",
@@ -96,7 +89,7 @@ def at_random(task: Arena, steps: int) -> dict[str, float]:
     return {"penalised": penalised / steps, "lingering": stays / steps}
 
 
-def outcome(task: Arena, plan: WideSearch, random_steps: int = 100_000) -> Outcome:
+def outcome(task: Arena, plan: WideSearch, random_steps: int = 30_000) -> Outcome:
     """Tune and compare the five learners on one task."""
     ranges: dict[str, Any] = dict(plan.ranges)
     ranges["rho"] = [rho for rho in ranges["rho"] if rho > 0]  # to save time
