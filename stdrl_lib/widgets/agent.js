@@ -2,6 +2,7 @@
 //
 // Like td/_kernel/table.py, which derives the formula, it never sweeps the table. It keeps the trial's
 // TD errors, and gives a state the updates that it has missed only when that state is needed.
+import { powers, sine } from "./arithmetic.js";
 
 export class Agent {
   /** `task` holds the constants from pendulum.py, and `random` returns uniform draws. */
@@ -17,11 +18,10 @@ export class Agent {
 
     // Over k steps away from a state, its traces fade by c^k, and its 1 − d by m^k.
     const c = (this.c = task.gamma * lam);
-    const table = (f) => Float64Array.from({ length: task.max_steps + 1 }, (_, k) => f(k));
-    this.fading = table((k) => c ** k);
-    this.recovered = table((k) => 1 - (1 - mu) ** k);
-    this.kept = table((k) => (c * (1 - mu)) ** k);
-    this.regained = table((k) => c ** k * this.recovered[k]);
+    this.fading = powers(c, task.max_steps);
+    this.recovered = powers(1 - mu, task.max_steps).map((left) => 1 - left);
+    this.kept = powers(c * (1 - mu), task.max_steps);
+    this.regained = this.fading.map((faded, k) => faded * this.recovered[k]);
 
     this.standing = []; // T_stand of each finished trial
     this.successes = this.nSuccess = this.diverged = 0; // the last two are trials, or 0
@@ -60,8 +60,7 @@ export class Agent {
   /** One Euler step of the pendulum. Returns the reward. */
   swing() {
     const { dt, weight, friction, torque, mobility, limit } = this.task;
-    const force =
-      weight * Math.sin(this.theta) - friction * this.omega + (this.a ? torque : -torque);
+    const force = weight * sine(this.theta) - friction * this.omega + (this.a ? torque : -torque);
     this.theta += dt * this.omega;
     this.omega += dt * mobility * force;
     const tilt = Math.abs(this.theta);

@@ -1,8 +1,14 @@
 // What the labs share: elements, charts on a canvas, and when to redraw them.
 // `COLOR`, the palette of figures/style.py, is put above this file by lab.py.
+import { draggable, onGesture } from "./gestures.js";
+import { mendSliders } from "./sliders.js";
 
 export const range = (n) => Array.from({ length: n }, (_, i) => i);
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
+
+/** A slider's value, less the noise in its last digits. */
+export const tidy = (x) => (Number.isInteger(x) ? x : +x.toPrecision(3));
+
 export const fixed = (x, digits) =>
   x
     .toFixed(digits)
@@ -146,28 +152,16 @@ export class Chart {
     pen.fillText(label, this.x(x) + dx, this.y(y) + dy);
   }
 
-  /** Call `move(x, y)`, in the latest limits, while a pointer drags on `target`. */
-  onDrag(move, target = this.canvas) {
-    const report = (event) => {
-      const { left, top } = this.canvas.getBoundingClientRect();
-      move(...this.fromPixels(event.clientX - left, event.clientY - top));
-    };
-    target.classList.add("draggable");
-    target.onpointerdown = (event) => target.setPointerCapture(event.pointerId);
-    target.onpointermove = (event) => target.hasPointerCapture(event.pointerId) && report(event);
-    target.onpointerup = report; // a tap counts, but not the start of a scroll
+  /** Where a pointer is, in the latest limits. */
+  pointedAt(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return this.fromPixels(event.clientX - left, event.clientY - top);
   }
-}
 
-/** ipywidgets gives a slider's handle no name, and reads out its position and not its value. */
-function labelSliders(lab) {
-  for (const handle of lab.querySelectorAll(".noUi-handle")) {
-    const slider = handle.closest(".widget-slider");
-    const readout = slider.querySelector(".widget-readout");
-    handle.ariaLabel = slider.querySelector("label").textContent;
-    handle.ariaValueText = readout.textContent;
-    if (readout.isContentEditable)
-      Object.assign(readout, { role: "textbox", ariaLabel: handle.ariaLabel });
+  /** Call `move(x, y)` when the canvas is tapped, and while it is dragged on. */
+  onDrag(move) {
+    const report = (event) => move(...this.pointedAt(event));
+    onGesture(draggable(this.canvas), { tap: report, drag: report });
   }
 }
 
@@ -189,16 +183,14 @@ export function keepDrawn({ model, el, signal }, draw) {
   for (const root of [document.documentElement, document.body]) {
     theme.observe(root, { attributeFilter: ["data-theme", "data-jp-theme-name"] });
   }
-  const controls = new MutationObserver(() => labelSliders(el.parentElement ?? el));
+  let lab = null; // the box round the view and its controls, once the view has its place
   const size = new ResizeObserver(() => {
-    if (!el.parentElement) return;
-    controls.observe(el.parentElement, { childList: true, subtree: true });
-    labelSliders(el.parentElement);
+    if (!lab && (lab = el.parentElement)) mendSliders(lab, signal);
     redraw();
   });
   size.observe(el);
   model.on("change", redraw);
-  signal.addEventListener("abort", () => [theme, controls, size].forEach((x) => x.disconnect()));
+  signal.addEventListener("abort", () => [theme, size].forEach((x) => x.disconnect()));
   return redraw;
 }
 

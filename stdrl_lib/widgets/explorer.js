@@ -1,4 +1,5 @@
 // The explorer. The traits `rho` and `alpha` are a row and a column of `points`.
+import { followAddress } from "./address.js";
 import { Chart, assign, clamp, html, keepDrawn, key, status } from "./draw.js";
 
 function drawMap(chart, { points, rhos, alphas, shades }, row, column) {
@@ -29,7 +30,8 @@ function drawMap(chart, { points, rhos, alphas, shades }, row, column) {
         color: shades[Math.round(level(mean) * (shades.length - 1))],
       });
       const color = level(mean) > 0.5 ? "white" : "black";
-      if (censored) chart.text(diverged ? "×" : "•", x + 0.5, y + 0.5, { color, alpha: 0.8 });
+      if (censored || diverged)
+        chart.text(diverged ? "×" : "•", x + 0.5, y + 0.5, { color, alpha: 0.8 });
     }),
   );
   for (const [color, width] of [
@@ -60,7 +62,30 @@ function describe({ point: { estimate, runs, censored, diverged }, name, color, 
   const lost = `${censored} of ${runs} runs censored, ${diverged} diverged`;
   let result = `N_success = ${estimate}`;
   if (censored) result = censored < runs ? `N_success ≥ ${estimate}; ${lost}` : lost;
+  else if (diverged) result += `; ${diverged} of ${runs} runs diverged later`;
   return html("p", key(`${name}:`, color, dash ? "dashed" : "line"), result);
+}
+
+/** Keep ρ and α in the address, as `map_rho` and `map_alpha`. Returns the element for notices. */
+function shareSetting(view, rhos, alphas) {
+  const { model } = view;
+  const axes = Object.entries({ rho: rhos, alpha: alphas });
+  const first = { rho: model.get("rho"), alpha: model.get("alpha") };
+  const limits = Object.fromEntries(axes.map(([name, x]) => [`map_${name}`, [x[0], x.at(-1)]]));
+  function apply(given) {
+    const places = axes.map(([name, x]) => [
+      name,
+      x.indexOf(given[`map_${name}`] ?? x[first[name]]),
+    ]);
+    const onTheMap = places.every(([, place]) => place >= 0);
+    assign(model, onTheMap ? Object.fromEntries(places) : first);
+    if (!onTheMap) return "This link's ρ and α are not on the map. Showing the defaults.";
+  }
+  const { notice, save } = followAddress(view, limits, apply, "seed");
+  model.on("change", () =>
+    save(Object.fromEntries(axes.map(([name, x]) => [`map_${name}`, x[model.get(name)]]))),
+  );
+  return notice;
 }
 
 function render(view) {
@@ -75,6 +100,7 @@ function render(view) {
   const note =
     "• Some runs are censored: with no tenth success, they count as the cap. × Some diverged. " +
     "Bands and brackets are 95% intervals.";
+  el.append(shareSetting(view, rhos, alphas));
   el.append(html("div.pair", map.canvas, curves.canvas), readout, html("p.note", note));
 
   const plain = points.at(-1);

@@ -42,8 +42,10 @@ def packed(values: ArrayLike) -> str:
 
 def slider(label: str, value: float, low: float, high: float, step: float, **more: Any) -> Any:
     """A slider, of whole numbers if its step is one."""
-    kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
-    return kind(value, min=low, max=high, step=step, description=label, **more)
+    limits = {"min": low, "max": high, "step": step, "description": label}
+    if isinstance(step, int):
+        return widgets.IntSlider(value, **limits, **more).add_class("whole")
+    return widgets.FloatSlider(value, **limits, **more)
 
 
 class Lab(widgets.VBox):

@@ -1,5 +1,5 @@
 // The pendulum lab's buttons and workers. All the learning happens in worker.js.
-import { readAddress, writeAddress } from "./address.js";
+import { followAddress } from "./address.js";
 import {
   Chart,
   assign,
@@ -10,15 +10,13 @@ import {
   player,
   range,
   status,
+  tidy,
   write,
 } from "./draw.js";
 import { scriptAddress, startWorker } from "./workers.js";
 import { SIDES, agentPanel, drawSeeds, drawStanding, estimate } from "./pendulum_charts.js";
 
 const LEAP = 100; // fast-forward stops at the next multiple of this many trials
-
-/** A slider's value, less the noise in its last digits. */
-const tidy = (x) => (Number.isInteger(x) ? x : +x.toPrecision(3));
 
 /** The two agents differ in ρ and α alone. */
 const learnersOf = (settings) => [settings, { ...settings, rho: 1, alpha: settings.alpha_plain }];
@@ -90,11 +88,29 @@ function manyRuns(url, task, settings, { runs, cap }, onChange) {
     }
     worker.stop();
   });
-  return { results, stop: () => workers.forEach((worker) => worker.stop()) };
+  const batch = { results, stopped: false };
+  return Object.assign(batch, {
+    running: () => !batch.stopped && results.some((done) => done.filter(Boolean).length < runs),
+    stop() {
+      batch.stopped = true;
+      workers.forEach((worker) => worker.stop());
+    },
+  });
 }
 
-function summary(done, { runs, cap, student }) {
-  if (done.filter(Boolean).length < runs) return "running…";
+/** Why the agents do badly on this grid, if the grid is to blame. */
+function aboutGrid({ cells }) {
+  if (cells <= 14) return `With ${cells} cells a side, the grid is too coarse for good balancing.`;
+  if (cells % 2 === 0 || cells > 33) return "";
+  return (
+    `With ${cells} cells a side, the middle cell straddles the top. Inside it an agent cannot tell ` +
+    "which way it is falling, and cells this large give it no time to recover. Try an even number."
+  );
+}
+
+function summary(done, stopped, { runs, cap, student }) {
+  const finished = done.filter(Boolean).length;
+  if (finished < runs) return stopped ? `stopped after ${finished} of ${runs} runs.` : "running…";
   const [centre, low, high] = estimate(done, student).map(Math.round);
   const count = (kind) => done.filter((run) => run[kind]).length;
   const result = `${centre}, 95% interval [${low}, ${high}].`;
@@ -121,7 +137,7 @@ function render(view) {
     toggle,
     button("Step", () => (pause(), live.step(1))),
     button("Fast-forward", live.leap),
-    button("Reset", () => (pause(), live.restart(settings))),
+    button("Reset", () => (pause(), startAgain())),
   );
   const choices = presets.map(([name, values]) => button(name, () => assign(model, values)));
   const runSeeds = button(`Run ${batch.runs} seeds`, () => {
@@ -129,6 +145,7 @@ function render(view) {
     seeds = manyRuns(url, task, settings, batch, redraw);
     redraw();
   });
+  const stopSeeds = button("Stop", () => (seeds.stop(), redraw(), runSeeds.focus()));
   const panels = SIDES.map((side) => agentPanel(side, task));
   const standing = new Chart("T_stand of both agents, trial by trial", 170, { left: 27 });
   const strip = new Chart("N_success of each seed", 116, { left: 27, top: 4 });
@@ -138,9 +155,9 @@ function render(view) {
     strip.canvas,
     ...SIDES.map(({ name, color }, i) => html("p", key(`${name}:`, color, "dot"), lines[i])),
   );
-  const [notice, code] = [status("p.aside.notice"), html("pre")];
+  const [gridNote, code] = [status("p.aside.grid"), html("pre")];
   el.append(
-    notice,
+    gridNote,
     html("div.bar.spread", transport, html("div.bar", html("span.note", "Presets"), ...choices)),
     html("div.pair.agents", ...panels.map((panel) => panel.element)),
     html(
@@ -151,7 +168,7 @@ function render(view) {
     ),
     ...panels.map((panel) => panel.warning),
     standing.canvas,
-    html("div.bar", runSeeds),
+    html("div.bar", runSeeds, stopSeeds),
     outcome,
     html("p.note", "The same experiment in Python, which draws other random numbers:"),
     code,
@@ -161,9 +178,16 @@ function render(view) {
     live.agents.forEach((agent, i) => panels[i].draw(agent));
     drawStanding(standing, live.agents, task);
     outcome.hidden = !seeds;
+    stopSeeds.hidden = !seeds?.running();
     if (!seeds) return;
     drawSeeds(strip, seeds.results, batch);
-    seeds.results.forEach((done, i) => write(lines[i], summary(done, batch)));
+    seeds.results.forEach((done, i) => write(lines[i], summary(done, seeds.stopped, batch)));
+  }
+
+  function startAgain() {
+    seeds?.stop();
+    seeds = null;
+    live.restart(settings);
   }
 
   /** If the settings have changed, start again with them. Returns whether they had. */
@@ -175,29 +199,19 @@ function render(view) {
       Object.keys(values).every((name) => tidy(values[name]) === settings[name]);
     if (holds(now)) return false;
     settings = now;
-    seeds = seeds?.stop();
-    live.restart(settings);
+    startAgain();
+    write(gridNote, aboutGrid(settings));
     write(code, pythonCall(settings, batch));
     presets.forEach(([, values], i) => (choices[i].ariaPressed = holds(values)));
     return true;
   }
 
-  const { given, problem } = readAddress(model.get("limits"));
-  assign(model, given);
-  follow();
-  write(notice, problem);
-  if (problem || Object.keys(given).length) {
-    new ResizeObserver((_, once) => {
-      if (!el.clientWidth) return;
-      el.parentElement.scrollIntoView({ behavior: "instant" }); // a shared link opens at the lab
-      once.disconnect();
-    }).observe(el);
-  }
-  model.on("change", () => {
-    if (!follow()) return;
-    writeAddress(settings);
-    write(notice, "");
+  const address = followAddress(view, model.get("limits"), (given) => {
+    assign(model, { ...(Object.keys(settings).length ? defaults : {}), ...given });
+    follow();
   });
+  el.prepend(address.notice);
+  model.on("change", () => follow() && address.save(settings));
   signal.addEventListener("abort", () => (live.stop(), seeds?.stop()));
 }
 

@@ -23,7 +23,8 @@ TASK = pendulum.physics(TABLE_1)._asdict() | {
 }
 
 
-def _alpha_slider(label: str, value: float) -> Any:
+def alpha_slider(label: str, value: float) -> Any:
+    """A slider that moves a learning rate by equal factors."""
     low, high = map(math.log10, ALPHAS)
     return widgets.FloatLogSlider(value, min=low, max=high, step=0.025, description=label)
 
@@ -42,8 +43,8 @@ class PendulumLab(Lab):
     def __init__(self, tuned_alpha: float) -> None:
         p, tuned_alpha = TABLE_1, checks.number("tuned_alpha", tuned_alpha, *ALPHAS)
         controls = {
-            "alpha": _alpha_slider("α, with depression", p.alpha),
-            "alpha_plain": _alpha_slider("α, no depression", tuned_alpha),
+            "alpha": alpha_slider("α, with depression", p.alpha),
+            "alpha_plain": alpha_slider("α, no depression", tuned_alpha),
             "rho": slider("ρ, share kept", p.rho, 0, 1, 0.01),
             "mu": slider("μ, recovery", p.mu, 0, 0.5, 0.005, readout_format=".3f"),
             "lam": slider("λ, trace decay", p.lam, 0, 1, 0.01),

@@ -9,13 +9,22 @@ const UPRIGHT = Math.PI / 4;
 const NO_MARGINS = { left: 0, right: 0, top: 0, bottom: 0 };
 const signed = (x) => (Math.abs(x) < 1e5 ? fixed(x, 2) : x.toExponential(1).replace("-", "−"));
 
-function drawPendulum(chart, { theta, a }, color) {
-  const half = (1.25 * chart.canvas.clientWidth) / 124;
+/** A canvas for `drawPendulum`. */
+export const pendulumChart = (name, height) =>
+  new Chart(`${name}: the pendulum`, height, NO_MARGINS);
+
+/** A diverged agent's pendulum is not drawn, since it could be taken for one that balances. */
+export function drawPendulum(chart, { theta, a, diverged }, color) {
+  const half = (1.25 * chart.canvas.clientWidth) / chart.heightFor();
   chart.begin([-half, half], [-1.25, 1.25]);
   const at = (angle, radius = 1) => [radius * Math.sin(angle), radius * Math.cos(angle)];
   const arc = (from, to, radius) => range(41).map((i) => at(from + ((to - from) * i) / 40, radius));
   chart.line(arc(0, 2 * Math.PI, 1), { alpha: 0.15, width: 1 });
   chart.line([[0, 0], ...arc(-UPRIGHT, UPRIGHT, 1)], { fill: true, alpha: 0.1 });
+  if (diverged) {
+    chart.text("✕", 0, 0.1, { color, size: 34, weight: 700 });
+    return chart.text("diverged", 0, -0.45, { weight: 600 });
+  }
   // The motor's push, as an arrow round the pivot.
   const turn = a ? 1 : -1;
   const push = { color: a ? COLOR.right : COLOR.left, width: 3 };
@@ -54,7 +63,7 @@ function drawPlane(chart, title, { cells, trail, theta, omega }, limit, shade) {
 export function agentPanel({ name, color }, task) {
   const margins = { left: 27, right: 2, bottom: 20 };
   const plane = (what) => new Chart(`${name}: ${what} on the phase plane`, (w) => w + 13, margins);
-  const rod = new Chart(`${name}: the pendulum`, 124, NO_MARGINS);
+  const rod = pendulumChart(name, 124);
   const [rates, policy] = [plane("d(s)"), plane("the policy")];
   const [readout, warning] = [html("p.readout"), status("p.aside")];
   const stage = html("div.stage", rod.canvas, readout);
@@ -78,6 +87,7 @@ export function agentPanel({ name, color }, task) {
       `largest |Q| = ${signed(q.reduce((most, value) => Math.max(most, Math.abs(value))))}`,
       agent.nSuccess ? `N_success = ${agent.nSuccess}` : `successes: ${agent.successes}`,
     ];
+    if (diverged) lines[0] = `diverged in trial ${diverged}`;
     write(readout, lines.join("\n"));
     const explanation =
       `${name}: diverged in trial ${diverged}, where δ passed a million times the largest ` +
@@ -90,15 +100,15 @@ export function agentPanel({ name, color }, task) {
 }
 
 /** T_stand in each trial as dots, under its mean over the last ten. */
-export function drawStanding(chart, agents, task) {
-  const trials = Math.max(1, ...agents.map((agent) => agent.standing.length));
+export function drawStanding(chart, agents, task, least = 1, title = "Seconds upright, T_stand") {
+  const trials = Math.max(least, ...agents.map((agent) => agent.standing.length));
   const last = 100 * Math.ceil(trials / 100);
   const success = task.success_steps * task.dt;
   chart.begin([0, last], [0, 2 * success]).axes({
     xTicks: range(5).map((i) => (i * last) / 4),
     yTicks: [0, success, 2 * success],
     xLabel: "trial",
-    title: "Seconds upright, T_stand",
+    title,
   });
   chart.segment([0, success], [last, success], { dash: [4, 4], width: 1, alpha: 0.6 });
   chart.text("success", 0, success, { align: "left", dx: 4, dy: -8, size: 11, alpha: 0.75 });

@@ -42,7 +42,7 @@ function render(view) {
   const { toggle, play } = player(view, (seconds) => {
     for (owed += seconds / dt; owed >= 1; owed--) step(false);
   });
-  const tap = () => (step(true), play(true));
+  const stepOnce = () => (play(false), step(false));
   const clear = () => ((spikes = spikes.map(() => false)), redraw());
   model.on("change:rate", () => period() && play(true));
 
@@ -55,7 +55,13 @@ function render(view) {
     key("Eq. 4, exact", "inherit"),
     key("Eq. 5, in steps", COLOR.mechanism, "dot"),
   );
-  const buttons = html("div.bar", toggle, button("Spike", tap), button("Clear", clear));
+  const buttons = html(
+    "div.bar",
+    toggle,
+    button("Spike", () => step(true)),
+    button("Step", stepOnce),
+    button("Clear", clear),
+  );
   el.append(html("div.bar.spread", buttons, legend), chart.canvas, readout);
 
   const redraw = keepDrawn(view, () => {

@@ -11,9 +11,12 @@ import {
   status,
   write,
 } from "./draw.js";
+import { draggable, onGesture } from "./gestures.js";
 
 const SPAN = 200; // the time shown
 const MOST = 6; // spikes that a neuron may have
+const REACH = 24; // pixels from a spike within which a pointer takes it
+const HINT = "Tap a large dot to select its spike, or drag it.";
 const TRAINS = {
   pre: { name: "presynaptic", title: "Presynaptic spikes, and their trace r₁" },
   post: { name: "postsynaptic", title: "Postsynaptic spikes, and their trace o₂" },
@@ -34,47 +37,65 @@ function widestGap(spikes) {
   return gaps.sort((a, b) => b[0] - a[0])[0][1];
 }
 
-/** A spike's handle, which the pointer and the arrow keys can move. */
-function spikeHandle(model, chart, train, i) {
-  const move = (time) =>
-    assign(model, { [train]: model.get(train).with(i, clamp(Math.round(time), 0, SPAN)) });
-  const handle = Object.assign(html("div.spike"), {
-    role: "slider",
-    tabIndex: 0,
-    ariaLabel: `${TRAINS[train].name} spike ${i + 1}, in milliseconds`,
-    ariaValueMin: 0,
-    ariaValueMax: SPAN,
-  });
-  handle.onkeydown = (event) => {
-    if (!(event.key in KEYS)) return;
-    event.preventDefault();
-    move(model.get(train)[i] + KEYS[event.key]);
-  };
-  chart.onDrag(move, handle);
-  return handle;
-}
-
-/** Buttons that add and remove a neuron's spikes, and the handles of those spikes. */
-function trainControls(model, chart, train) {
+/** One neuron's row of spikes, which can be selected, and moved by a pointer or by the arrow keys. */
+function spikeRow({ model, chart, selection }, train) {
   const spikes = () => model.get(train);
-  const more = button(`Add ${train}`, () =>
-    assign(model, { [train]: [...spikes(), widestGap(spikes())] }),
+  const move = (i, time) =>
+    assign(model, { [train]: spikes().with(i, clamp(Math.round(time), 0, SPAN)) });
+  const handles = range(MOST).map((i) =>
+    Object.assign(html("div.spike"), {
+      role: "slider",
+      tabIndex: 0,
+      ariaLabel: `${TRAINS[train].name} spike ${i + 1}, in milliseconds`,
+      ariaValueMin: 0,
+      ariaValueMax: SPAN,
+      onfocus: () => selection.set({ train, i }),
+      onkeydown(event) {
+        if (["Delete", "Backspace"].includes(event.key)) return selection.remove();
+        if (!(event.key in KEYS)) return;
+        event.preventDefault();
+        move(i, spikes()[i] + KEYS[event.key]);
+      },
+    }),
   );
-  const fewer = button(`Remove ${train}`, () => assign(model, { [train]: spikes().slice(0, -1) }));
-  const handles = range(MOST).map((i) => spikeHandle(model, chart, train, i));
+
+  // On a phone the handles overlap, so a pointer takes whichever spike is nearest.
+  const row = draggable(html("div.spikes", ...handles));
+  row.style.top = `${ROWS[train][0] - 14}px`;
+  row.onmousedown = (event) => event.preventDefault(); // which would focus the topmost handle
+  function take(event) {
+    const [time] = chart.pointedAt(event);
+    const gaps = spikes().map((spike) => Math.abs(chart.x(spike) - chart.x(time)));
+    const i = gaps.indexOf(Math.min(...gaps));
+    const near = gaps[i] <= REACH;
+    selection.set(near ? { train, i } : null);
+    if (near) handles[i].focus({ preventScroll: true });
+    return near && { i, offset: spikes()[i] - time };
+  }
+  let held = null;
+  onGesture(row, {
+    tap: take,
+    drag(event, first) {
+      held ??= take(first);
+      if (held) move(held.i, chart.pointedAt(event)[0] + held.offset);
+    },
+    drop: () => (held = null),
+  });
+
+  const add = button(`Add ${train}`, () => {
+    assign(model, { [train]: [...spikes(), widestGap(spikes())] });
+    selection.set({ train, i: spikes().length - 1 });
+  });
   function place() {
-    more.disabled = spikes().length >= MOST;
-    fewer.disabled = spikes().length === 0;
+    add.disabled = spikes().length >= MOST;
     handles.forEach((handle, i) => {
       handle.hidden = i >= spikes().length;
       handle.ariaValueNow = spikes()[i] ?? 0;
-      Object.assign(handle.style, {
-        left: `${chart.x(spikes()[i] ?? 0)}px`,
-        top: `${ROWS[train][0] - 14}px`,
-      });
+      handle.style.left = `${chart.x(spikes()[i] ?? 0)}px`;
+      handle.classList.toggle("selected", selection.now?.train === train && selection.now.i === i);
     });
   }
-  return { buttons: html("div.bar", more, fewer), handles, place };
+  return { row, add, place };
 }
 
 function drawTrain(chart, train, spikes, level, readAt) {
@@ -122,19 +143,27 @@ function render(view) {
     left: 46,
     right: 14,
   });
-  const controls = Object.keys(TRAINS).map((train) => trainControls(model, chart, train));
+  const selection = {
+    now: null, // the train and the number of the selected spike, if there is one
+    set: (spike) => ((selection.now = spike), redraw()),
+    remove() {
+      const { train, i } = selection.now;
+      selection.set(null);
+      assign(model, { [train]: model.get(train).toSpliced(i, 1) });
+    },
+  };
+  const rows = Object.keys(TRAINS).map((train) => spikeRow({ model, chart, selection }, train));
+  const [remove, selected] = [button("Delete", selection.remove), status("p.selected")];
   const readout = status("p.readout");
   el.append(
-    html("div.bar.spread", ...controls.map((one) => one.buttons)),
-    html("div.board", chart.canvas, ...controls.flatMap((one) => one.handles)),
+    html("div.bar", ...rows.map(({ add }) => add), remove),
+    selected,
+    html("div.board", chart.canvas, ...rows.map(({ row }) => row)),
     readout,
-    html(
-      "p.note",
-      "Drag the large dots. Each postsynaptic spike reads both traces, at the blue dots.",
-    ),
+    html("p.note", "Each postsynaptic spike reads both traces, at the blue dots."),
   );
 
-  keepDrawn(view, () => {
+  const redraw = keepDrawn(view, () => {
     const [pre, post, error, p] = ["pre", "post", "error", "triplet"].map(model.get);
     const nearest = model.get("traces") === 0;
     const r1 = (t) => trace(pre, t, p.tau_plus, nearest);
@@ -149,7 +178,11 @@ function render(view) {
       chart,
       post.toSorted((a, b) => a - b).map((t) => ({ t, change: change(t) })),
     );
-    for (const one of controls) one.place();
+    for (const { place } of rows) place();
+    const { train, i } = selection.now ?? {};
+    const time = train && model.get(train)[i];
+    remove.disabled = !train;
+    write(selected, train ? `Selected: the ${TRAINS[train].name} spike at ${time} ms.` : HINT);
     write(readout, `Δω / κα = ⟨e, δ⟩ Σ r₁ (A₂ + A₃ o₂) = ${fixed(total, 5)}`);
   });
 }

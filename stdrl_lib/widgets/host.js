@@ -1,0 +1,51 @@
+// Runs a lab's view without ipywidgets: the browser's own controls, and a model that holds the state.
+import { html, tidy } from "./draw.js";
+
+/** As much of anywidget's model as the labs use. */
+function modelOf(state) {
+  const events = new EventTarget();
+  return {
+    get: (name) => state[name],
+    set(values) {
+      const changed = Object.keys(values).filter((name) => values[name] !== state[name]);
+      Object.assign(state, values);
+      for (const name of changed) events.dispatchEvent(new Event(`change:${name}`));
+      if (changed.length) events.dispatchEvent(new Event("change"));
+    },
+    on: (type, listener) => events.addEventListener(type, listener),
+    save_changes() {},
+  };
+}
+
+/** One labelled control, kept in step with the model. The value of one with `options` is an index. */
+function control(model, { name, label, kind, options, live, ...limits }) {
+  const input =
+    kind === "menu"
+      ? html("select", ...options.map((text, i) => new Option(text, i)))
+      : Object.assign(html("input"), { type: kind === "box" ? "number" : "range" }, limits);
+  const output = Object.assign(html("output"), { ariaHidden: true });
+  const value = () => tidy(kind === "log" ? 10 ** input.value : +input.value);
+  const say = (x) => (output.value = input.ariaValueText = options?.[x] ?? tidy(x));
+  function show() {
+    const x = model.get(name);
+    input.value = kind === "log" ? Math.log10(x) : x;
+    say(x);
+  }
+  const commit = () =>
+    input.value !== "" && input.validity.valid ? model.set({ [name]: value() }) : show();
+  input.oninput = () => (live ? commit() : say(value()));
+  input.onchange = commit;
+  model.on(`change:${name}`, show);
+  show();
+  return html("label", label, input, ...(input.type === "range" ? [output] : []));
+}
+
+/** Put a lab in an empty element. */
+export async function host(root, { classes, script, style, controls, state }) {
+  const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const { render } = (await import(url)).default;
+  const [model, el, life] = [modelOf(state), html("div"), new AbortController()];
+  const panel = html("div.lab-controls", ...controls.map((one) => control(model, one)));
+  root.append(html("style", style), html(`div.jupyter-widgets.${classes.join(".")}`, panel, el));
+  render({ model, el, signal: life.signal });
+}
