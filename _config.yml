@@ -12,7 +12,7 @@ bibtex_bibfiles: [chapters/reference/references.bib]
 sphinx:
   recursive_update: true
   local_extensions:
-    staged_only: ci/book
+    staged_only: ci/book/extensions
   config:
     # Jupyter Book's own list less sphinx_thebe, which logs an error on every page.
     extensions:
@@ -29,13 +29,15 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+      - author_year
+      - equation_links
     autodoc_typehints: description
     autodoc_typehints_description_target: documented
     autodoc_inherit_docstrings: false
     napoleon_use_ivar: true
     python_use_unqualified_type_names: true
     autodoc_member_order: bysource
-    bibtex_default_style: plain
+    bibtex_default_style: author_year
     bibtex_reference_style: author_year
     default_role: code
     myst_heading_anchors: 3
@@ -49,6 +51,7 @@ sphinx:
     html_context:
       default_mode: auto
     html_css_files: [book.css]
+    html_js_files: [site.js]
     html_extra_path: [_extra]
     html_favicon: _assets/icon.svg
     # Not `_static`: with a folder of that name, Jupyter Book puts every script on every page.
@@ -57,6 +60,10 @@ sphinx:
       navbar_persistent: [] # otherwise the menu button does nothing on a phone
       use_download_button: false
       use_fullscreen_button: false
+    mathjax3_config:
+      options:
+        enableMenu: false # its choices fetch more scripts, and it makes each formula a tab stop
+        enableAssistiveMml: true # hidden MathML, for screen readers
     mathjax_path: vendor/tex-svg-full.js
     nb_ipywidgets_js:
       vendor/require.js: {}

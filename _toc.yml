@@ -26,6 +26,9 @@ parts:
       - file: chapters/beyond/why
       - file: chapters/beyond/your-task
       - file: chapters/beyond/rats
+  - caption: In closing
+    chapters:
+      - file: chapters/closing
   - caption: Reference
     chapters:
       - file: chapters/reference/claims

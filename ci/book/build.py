@@ -63,12 +63,14 @@ def _jupyter_book(stage: Path, *options: str) -> Path:
 
 
 def archive(site: Path, target: Path) -> None:
-    """Zip the site. The zip cannot hold itself, so its front page loses the link to it."""
+    """Zip the site, in one folder. The zip cannot hold itself, so it loses the link to itself."""
     link = f'<a href="../{target.name}">zip</a>'.encode()
     paths = sorted(path for path in site.rglob("*") if path.is_file() and path != target)
     with ZipFile(target, "w") as packed:
         for path in paths:
-            entry = ZipInfo.from_file(path, path.relative_to(site))  # keeps its permissions
+            entry = ZipInfo.from_file(
+                path, target.stem / path.relative_to(site)
+            )  # with permissions
             packed.writestr(entry, path.read_bytes().replace(link, b"zip"), ZIP_DEFLATED)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -64,3 +65,8 @@ def find(name: str) -> Chapter:
             return chapter
     names = ", ".join(chapter.name for chapter in all_chapters())
     raise BuildError(f"there is no chapter {name!r}; the chapters are {names}")
+
+
+def is_stub(cell: Any) -> bool:
+    """Whether a cell is the one in which a student answers an exercise."""
+    return "stub" in cell.metadata.get("tags", [])

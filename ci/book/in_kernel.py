@@ -1,7 +1,9 @@
 """Called from hidden cells, so that all that the site needs ends up in the executed notebook."""
 
+import ast
 import base64
 import sys
+from inspect import isfunction
 from pathlib import Path
 from typing import Any
 
@@ -38,3 +40,23 @@ def report(section: int, fields: dict[str, str]) -> None:
     modules = sorted(Path(file).resolve().relative_to(ROOT).as_posix() for file in files if file)
     about = {"cpu": times.user + times.system + times.children_user, "modules": modules}
     display({REPORT_MIME: {"section": section, "fields": fields} | about}, raw=True)
+
+
+def _spoiled(answer: Any) -> Any:
+    if isinstance(answer, list):
+        return [_spoiled(part) for part in answer]
+    return (lambda *given: _spoiled(answer(*given))) if isfunction(answer) else 3 * answer + 1
+
+
+def mark(stub: str) -> None:
+    """After a solution: its check must pass it, but neither a spoiled answer nor the bare stub."""
+    shell: Any = get_ipython()
+    *setup, last = ast.parse(stub).body
+    name, _, arguments = ast.unparse(last).partition("(")
+    blank = dict(shell.user_ns)
+    exec(compile(ast.Module(setup, []), "<stub>", "exec"), blank)
+    check = eval(name, blank)
+    answer, *results = eval(f"[{arguments[:-1]}]", shell.user_ns)
+    assert check(answer, *results).right, f"the solution fails: {check(answer, *results)}"
+    assert not check(_spoiled(answer), *results).right, f"{name} passes a wrong answer"
+    assert not eval(ast.unparse(last), blank).right, f"{name} passes its stub"

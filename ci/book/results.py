@@ -10,6 +10,7 @@ import pkgutil
 import sys
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ import jupytext
 import nbformat
 
 from ci.book import fields
-from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter
+from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, is_stub
 from ci.book.in_kernel import REPORT_MIME
 from stdrl_lib._support.fingerprint import code_digest
 from stdrl_lib.book import SOURCE_MIME, listing, typeset
@@ -53,7 +54,8 @@ def behind(modules: list[str]) -> dict[str, str | None]:
 def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The notebook to run, and those of the parameters that it declares.
 
-    It has the chapter's code cells, and after each section a cell that evaluates its fields.
+    It has the chapter's code cells, and after each section a cell that evaluates its fields. An
+    exercise's stub is not run where it stands, but is checked against the solution that follows it.
     """
     source, asked = jupytext.reads(chapter.text, "md:myst"), defaultdict(set)
 
@@ -62,11 +64,12 @@ def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str
         return ""
 
     code = fields.fill(source, note)
+    stubs = {section: cell.source for (_, cell), (section, _) in pairwise(code) if is_stub(cell)}
     cells = [nbformat.v4.new_code_cell("from ci.book import in_kernel\nin_kernel.start()")]
     declared: set[str] = set()
     for section in sorted({fields.LESSON, *asked, *(section for section, _ in code)}):
         for number, (own, cell) in enumerate(code):
-            if own != section:
+            if own != section or is_stub(cell):
                 continue
             tags = [tag for tag in cell.metadata.get("tags", []) if tag == "parameters"]
             cells.append(
@@ -79,6 +82,8 @@ def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str
         pairs = "".join(
             f"{x!r}: f'''{{{x}}}''',\n" for x in sorted(asked[section] - {READING_TIME})
         )
+        if section in stubs:
+            cells.append(nbformat.v4.new_code_cell(f"in_kernel.mark({stubs[section]!r})"))
         cells.append(nbformat.v4.new_code_cell(f"in_kernel.report({section}, {{\n{pairs}}})"))
     if "scale" not in declared:
         raise BuildError(f"{chapter.file}.md needs a `parameters` cell that sets `scale`")
@@ -135,6 +140,8 @@ def assemble(chapter: Chapter, scale: str) -> Any:
         ):
             shown = map(pkgutil.resolve_name, data.pop(SOURCE_MIME)["names"])
             data["text/markdown"] = listing(*shown)  # a docstring may have changed since the run
-    kept = "kernelspec", "language_info", "widgets"
+    kept = ["kernelspec", "language_info"]
+    if outputs(run, "application/vnd.jupyter.widget-view+json"):  # their scripts are large
+        kept.append("widgets")
     notebook.metadata = {name: run.metadata[name] for name in kept if name in run.metadata}
     return notebook

@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 
 from ci.book import notebooks, results, vendor
-from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters
+from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters, is_stub
 from ci.book.in_kernel import FIGURE_MIME
 from stdrl_lib.book import CLAIMS_MIME
 
@@ -18,6 +18,7 @@ PREVIEW = """
 This is a preview at smoke scale. Its numbers come from very few runs: **not valid for verdicts**.
 :::
 """
+FOLDED_RESULTS = {"code_prompt_show": "Show the details", "code_prompt_hide": "Hide the details"}
 
 
 def _figure(cell: Any, data: dict[str, Any], chapter: Chapter, folder: Path) -> None:
@@ -36,10 +37,12 @@ def _figure(cell: Any, data: dict[str, Any], chapter: Chapter, folder: Path) -> 
     )
     caption = _link_to_documents(cell.metadata.caption.strip())
     caption += f' <span class="downloads">{links}</span>'
-    cell.metadata["mystnb"] = {
-        "image": {"alt": " ".join(cell.metadata.alt.split())},
-        "figure": {"name": f"fig-{name}", "caption": caption},
-    }
+    cell.metadata["mystnb"] = {"image": {"alt": " ".join(cell.metadata.alt.split())}}
+    if "still" in cell.metadata.tags:  # hidden on a screen, so it must not take a number
+        cell.metadata.tags.append("remove-input")
+        cell.outputs.append(nbformat.v4.new_output("display_data", {"text/markdown": caption}))
+    else:
+        cell.metadata.mystnb["figure"] = {"name": f"fig-{name}", "caption": caption}
 
 
 def _under_title(text: str, addition: str) -> str:
@@ -84,7 +87,11 @@ def _page(chapter: Chapter, scale: str, stage: Path, site_url: str) -> None:
             cell.source = _keep_tags(_link_to_documents(cell.source))
         elif cell.source.startswith(("book.claims(", "book.source(")):  # the output says it all
             cell.metadata.tags = ["remove-input"]
-        for data in (output.data for output in cell.get("outputs", []) if "data" in output):
+        elif is_stub(cell):
+            cell.metadata.tags = ["remove-cell"]
+        elif "hide-cell" in cell.metadata.tags and cell.outputs:
+            cell.metadata["mystnb"] = FOLDED_RESULTS
+        for data in [output.data for output in cell.get("outputs", []) if "data" in output]:
             data.pop(CLAIMS_MIME, None)
             if FIGURE_MIME in data:
                 _figure(cell, data, chapter, stage / "_extra" / "figures")
@@ -95,10 +102,11 @@ def stage_book(chapters: list[Chapter], scale: str, stage: Path, site_url: str) 
     """Fill `stage` afresh. What lands in its `_extra` is copied to the site's root."""
     shutil.rmtree(stage, ignore_errors=True)
     shutil.copytree(ROOT / "ci/book/assets", stage / "_assets")
+    shutil.copytree(ROOT / "ci/book/extensions", stage / "ci/book/extensions")
     vendor.copy_to(stage / "_assets" / "vendor")
-    for folder in "_extra/figures", "_extra/notebooks", "ci/book", "chapters/reference":
+    for folder in "_extra/figures", "_extra/notebooks", "chapters/reference":
         (stage / folder).mkdir(parents=True)
-    for file in "_config.yml", "_toc.yml", "ci/book/staged_only.py":
+    for file in "_config.yml", "_toc.yml":
         shutil.copy(ROOT / file, stage / file)
     shutil.copy(ROOT / "chapters/reference/references.bib", stage / "chapters/reference")
     for chapter in chapters:

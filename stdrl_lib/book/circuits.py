@@ -1,4 +1,4 @@
-"""Wiring diagrams of the basal ganglia, and of the actor and critic."""
+"""Wiring diagrams of the networks that learn and choose."""
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ KINDS = {  # the colour, head and line of each
     "inhibits": (BASELINE, "-[,widthB=0.4,lengthB=0", "-"),
     "learns": (MECHANISM, "-|>", "-"),
     "teaches": (MECHANISM, "-|>", "--"),
-    "maze": (CONTROL, "-|>", "-"),
+    "outside": (CONTROL, "-|>", "-"),
 }
 
 
@@ -36,6 +36,26 @@ def _draw(axes: Axes, places: dict[str, tuple[float, float]], wires: list[Wire])
     axes.set(aspect="equal")
     axes.set_axis_off()
     return pd.DataFrame(wires, columns=["from", "to", "label", "kind"])
+
+
+@styled
+def three_ensembles() -> Plot:
+    """The network that learns a function."""
+    figure, axes = panels(height=2.6)
+    source, output, error = "input\nensemble", "output\nensemble", "error\nensemble"
+    places = {"signal": (0, 2.4), source: (2.8, 2.4), output: (8, 2.4), error: (5.4, 0)}
+    places |= {"teacher": (0, 0), "plastic\nsynapses": (5.4, 2.4)}
+    wires = [
+        ("signal", source, "x", "outside"),
+        ("signal", "teacher", "x", "outside"),
+        ("teacher", error, "target, f(x)", "outside"),
+        (source, "plastic\nsynapses", "", "learns"),
+        ("plastic\nsynapses", output, "", "learns"),
+        (output, error, "less the output", "excites"),
+        (error, "plastic\nsynapses", "δ", "teaches"),
+    ]
+    axes.set(xlim=(-0.8, 8.9), ylim=(-0.6, 3))
+    return Plot(figure, _draw(axes, places, wires))
 
 
 @styled
@@ -67,8 +87,8 @@ def actor_critic() -> Plot:
         (error, value, "δ", "teaches"),
         (error, striatum, "δ", "teaches"),
         (striatum, rest, "salience", "excites"),
-        (rest, maze, "choice", "maze"),
-        (maze, error, "R, gates", "maze"),
+        (rest, maze, "choice", "outside"),
+        (maze, error, "R, gates", "outside"),
     ]
     axes.set(xlim=(-0.9, 9.7), ylim=(-0.8, 4.6))
     return Plot(figure, _draw(axes, places, wires))

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.colors import LogNorm
 from matplotlib.patches import Rectangle
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures.style import (
@@ -41,7 +42,7 @@ def explorer(points: dict[tuple[float, float], Runs], rho: float, alpha: float) 
     left.set_yticks(range(len(means)), [f"{x:g}" for x in means.index])
     left.set(xlabel="α", ylabel="ρ", title="A  Trials to the tenth success")
 
-    tables = [table.assign(panel="A")]
+    tables = [named(table).assign(panel="A")]
     for point, color, line in (
         ((rho, alpha), MECHANISM, "-"),
         ((1.0, means.loc[1.0].idxmin()), BASELINE, "-"),
@@ -49,7 +50,8 @@ def explorer(points: dict[tuple[float, float], Runs], rho: float, alpha: float) 
     ):
         curves, label = points[point].in_blocks, "ρ = {:g}, α = {:g}".format(*point)
         trials = BLOCK * (np.arange(curves.shape[1]) + 0.5)
-        tables.append(draw_band(right, trials, curves, color, label, ls=line).assign(panel="B"))
+        drawn = draw_band(right, trials, curves, color, label, ls=line)
+        tables.append(named(drawn, x="trial", mean="T_stand (s)").assign(panel="B"))
     right.set(xlabel="trial", ylabel="$T_{stand}$ (s)", ylim=(-0.2, None))
     right.set_title("B  Learning curves")
     figure.legend(loc="outside lower center", ncols=3)
@@ -80,4 +82,4 @@ def race(depressed: Runs, plain: Runs, seeds: int = 32) -> Plot:
     bottom.set(xlabel="$N_{success}$", xlim=(0, None), ylim=(1.6, -0.6), yticks=[])
     bottom.set_title("B  Many runs")
     figure.legend(loc="outside lower center", ncols=2)
-    return Plot(figure, pd.concat(tables))
+    return Plot(figure, named(pd.concat(tables)))

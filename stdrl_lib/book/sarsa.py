@@ -2,9 +2,36 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
 
-from stdrl_lib.figures.style import BASELINE, CONTROL, MECHANISM, Plot, panels, styled
+from stdrl_lib.book.columns import named
+from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, styled
 from stdrl_lib.td import equations as eq
+
+
+@styled
+def fading_path(path: list[tuple[int, int]], gamma: float, lam: float) -> Plot:
+    """Which cells of a path learn from a reward at its end, with no traces and with them."""
+    (across, up), rows = np.transpose(path), []
+    figure, both = panels(1, 2, height=2.4)
+    for axes, letter, decay in zip(both, "AB", [0, lam], strict=True):
+        e = np.zeros((len(path), 1))
+        for state in range(len(path)):
+            e = eq.update_traces(e, state, 0, gamma, decay)
+        cells = np.zeros((up.max() + 2, across.max() + 2))
+        cells[up, across] = e.ravel()
+        shades = LinearSegmentedColormap.from_list("e", ["white", BASELINE])
+        mesh = axes.pcolormesh(cells, cmap=shades, edgecolor="#d5d5d5", linewidth=0.3)
+        goal = across[-1] + 1.5, up[-1] + 0.5
+        axes.plot([*across + 0.5, goal[0]], [*up + 0.5, goal[1]], "-o", color=DATA, markevery=[0])
+        axes.plot(*goal, "*", color=DATA, markersize=15)
+        axes.set(title=f"{letter}  λ = {decay:g}", aspect="equal")
+        axes.set_axis_off()
+        rows.append(
+            pd.DataFrame({"lambda": decay, "column": across, "row": up, "trace e": e[:, 0]})
+        )
+    figure.colorbar(mesh, ax=both, label="trace e", shrink=0.8)
+    return Plot(figure, pd.concat(rows))
 
 
 @styled
@@ -25,7 +52,7 @@ def two_views(visits: list[int], steps: int, gamma: float, lam: float) -> Plot:
     right.set(xlabel="step  (▲ a visit)", ylabel="trace e", ylim=(-0.5, ceiling + 0.6))
     left.set_title("A  Looking forward")
     right.set_title("B  Looking back")
-    return Plot(figure, pd.DataFrame({"step": t, "weight": weight, "trace": trace}))
+    return Plot(figure, pd.DataFrame({"step": t, "weight of the error": weight, "trace e": trace}))
 
 
 def dwelling(steps: int, gamma: float, lam: float, rho: float, mu: float) -> pd.DataFrame:
@@ -54,4 +81,5 @@ def step_sizes(stay: pd.DataFrame, alpha: float, small_alpha: float) -> Plot:
     left.set(xlabel="steps in the same state", ylabel="step size α·d·e", title="A  All three")
     right.set(xlabel="steps in the same state", ylim=(0, 0.7), title="B  Close up")
     figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    return Plot(figure, stay.assign(**{label: share for label, (share, *_) in shares.items()}))
+    sizes = {f"step size with {label}": share for label, (share, *_) in shares.items()}
+    return Plot(figure, named(stay.assign(**sizes), e="trace e", d="depression d"))

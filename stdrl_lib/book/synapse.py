@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.figures.style import CONTROL, DATA, MECHANISM, VARIANT, Plot, panels, styled
 from stdrl_lib.td import equations as eq
 
@@ -29,7 +30,9 @@ def spike_train(spike_steps: list[int], steps: int, rho: float, mu: float, dt: f
     axes.plot(t, discrete, ".", color=MECHANISM, label="Eq. 5, in steps")
     axes.set(xlabel="time (s)", ylabel="strength D", ylim=(0, 1.15))
     axes.legend(loc="lower right", ncols=2)
-    return Plot(figure, pd.DataFrame({"time": t, "eq4": exact[::20], "eq5": discrete}))
+    return Plot(
+        figure, pd.DataFrame({"time (s)": t, "D by Eq. 4": exact[::20], "D by Eq. 5": discrete})
+    )
 
 
 @styled
@@ -45,4 +48,5 @@ def steady_states(table: pd.DataFrame) -> Plot:
     left.set_title("A  Each spike weakens")
     right.set_title("B  Their sum saturates")
     left.legend()
-    return Plot(figure, table)
+    names = {kind: f"D under {kind.replace('_', ' ')} spikes" for kind in table.columns[1:]}
+    return Plot(figure, named(table, rate="rate (Hz)", **names))

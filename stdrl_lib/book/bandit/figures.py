@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stdrl_lib.book.bandit.published import KIM_LEFT, KIM_SPIKES, KIM_WINDOW
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.selection.figures import draw_raster
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.figures.style import (
@@ -49,6 +50,32 @@ def _rat(axes: Axes, trials: pd.DataFrame) -> pd.DataFrame:
 
 
 @styled
+def maze() -> Plot:
+    """Where the rat is in each phase, and how long that phase lasts in the model."""
+    figure, (plan, clock) = panels(2, 1, height=3.9, height_ratios=[5, 1])
+    corridors = {"color": "#DDDDDD", "linewidth": 17, "solid_capstyle": "projecting"}
+    plan.plot([0, 0, -3, -3, 3, 3, 0], [0, 3, 3, 0, 0, 3, 3], solid_joinstyle="miter", **corridors)
+    plan.plot([-0.22, 0.22], [1, 1], color=DATA, linewidth=3)
+    plan.text(0.35, 1, "bridge", va="center", color=CONTROL)
+    plan.plot([0, 0, -3, -3, -0.7], [0, 3, 3, 0, 0], color=DATA, linewidth=1)
+    plan.plot(-0.7, 0, ">", color=DATA)
+    for side, colour, arm in zip([-3, 3], [LEFT, RIGHT], ARMS, strict=True):
+        plan.plot(side, 3, "o", color=colour, markersize=21)
+        plan.text(side, 3.4, f"{arm} reward site", ha="center")
+    places = [(0, 0), (0, 1.7), (0, 3), (-3, 3), (-3, 1.3)]
+    badge = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": DATA}
+    for number, (place, (name, seconds)) in enumerate(zip(places, PHASES.items(), strict=True), 1):
+        plan.text(*place, number, ha="center", va="center", bbox=badge)
+        start = 1000 * PHASE_EDGES[number - 1]
+        clock.barh(0, 1000 * seconds, left=start, color="#EDEDED", edgecolor=CONTROL)
+        clock.text(start + 500 * seconds, 0, f"{number} {name}", ha="center", va="center")
+    plan.set(xlim=(-4.2, 4.2), ylim=(-0.4, 3.8), aspect="equal")
+    plan.set_axis_off()
+    clock.set(xlabel="time in the model's trial (ms)", yticks=[], xlim=(0, 1000 * PHASE_EDGES[-1]))
+    return Plot(figure, pd.DataFrame(PHASES.items(), columns=["phase", "duration (s)"]))
+
+
+@styled
 def one_run(run: Recording) -> Plot:
     """One session's choices beside the rat's, above its critic's values."""
     figure, (top, bottom) = panels(2, 1, height=5, sharex=True)
@@ -57,10 +84,11 @@ def one_run(run: Recording) -> Plot:
     x, share = left.index.to_series().groupby(tens).mean(), left.groupby(tens).mean()
     top.plot(x, share, "o-", color=MECHANISM, label="spiking rat")
     tables = [pd.DataFrame({"series": "spiking rat", "x": x, "mean": share}), _rat(top, trials)]
+    tables = [named(table, x="trial", mean="share of left choices") for table in tables]
     for arm, (name, colour, line) in enumerate([("left", LEFT, "-"), ("right", RIGHT, "--")]):
         value, label = run.values[:, arm, APPROACH], f"V(approach, {name})"
         bottom.plot(trials.trial, value, line, color=colour, label=label)
-        tables.append(pd.DataFrame({"series": label, "x": trials.trial, "mean": value}))
+        tables.append(pd.DataFrame({"series": label, "trial": trials.trial, "V (rewards)": value}))
     _blocks(top, trials, title="A  Choices", ylabel="Left, of 10 trials")
     _blocks(bottom, trials, title="B  The critic", ylabel="Value", xlabel="Trial")
     figure.legend(loc="outside lower center", ncols=4)
@@ -78,7 +106,8 @@ def mean_choices(conditions: dict[str, pd.DataFrame], rat: bool = False) -> Plot
         tables += [_rat(panel, trials)] if rat else []
         _blocks(panel, trials, title=f"{title}, {len(lefts)} sessions", ylabel="Share left")
     panel.set_xlabel("Trial")
-    return Plot(figure, pd.concat(tables).drop_duplicates())
+    data = pd.concat(tables).drop_duplicates()
+    return Plot(figure, named(data, x="trial", mean="share of left choices"))
 
 
 @styled
@@ -101,7 +130,7 @@ def striatum_rasters(run: Recording, trials: int = 40) -> Plot:
         panel.set_xticks(PHASE_EDGES[:-1] + np.diff(PHASE_EDGES) / 2, PHASES, rotation=45)
         panel.vlines(PHASE_EDGES[1:-1], 0, len(order), color=CONTROL, linewidth=0.6)
     axes[0].set_ylabel("Trials, rewarded ones first")
-    return Plot(figure, pd.concat(tables).drop(columns="row").rename(columns={"group": "row"}))
+    return Plot(figure, named(pd.concat(tables).drop(columns="row"), group="row of the raster"))
 
 
 @styled
@@ -109,26 +138,27 @@ def striatum_rates(poster: list[Recording], later: list[Recording]) -> Plot:
     """The critic's firing through a trial, in Hz and as shares beside the rat's."""
     figure, (hertz, shares) = panels(1, 2, height=3.6)
     bins = ["delay", "delay", *PHASES]
-    tables = [pd.DataFrame({"series": "real rat", "x": range(2, 7), "mean": KIM_SPIKES})]
+    tables = [pd.DataFrame({"series": "real rat", "x": range(2, 7), "share of spikes": KIM_SPIKES})]
     shares.bar(range(2, 7), KIM_SPIKES, color="#CCCCCC", label="real rat")
     for runs, kind, colour, marker, label in [
         (poster, "value", RIVAL, "s", "value cells"),
         (poster, "error", MECHANISM, "o", "error cells"),
-        (later, "error", VARIANT, "^", "error cells, later form"),
+        (later, "error", VARIANT, "^", "error cells, both arms"),
     ]:
         rates = np.array([run.rates[kind].mean(axis=0) for run in runs])
         share = rates[:, KIM_WINDOW] / rates[:, KIM_WINDOW].sum(axis=1, keepdims=True)
-        tables.append(draw_band(hertz, range(7), rates, colour, label, marker=marker))
-        tables.append(draw_band(shares, range(2, 7), share, colour, f"_{label}", marker=marker))
+        in_hertz = draw_band(hertz, range(7), rates, colour, label, marker=marker)
+        in_shares = draw_band(shares, range(2, 7), share, colour, label, marker=marker)
+        tables += [named(in_hertz, mean="rate (Hz)"), named(in_shares, mean="share of spikes")]
     hertz.set_yscale("symlog", linthresh=1)
     hertz.set(title="A  Mean rate", ylabel="Spikes a second", ylim=(-0.1, 500))
     hertz.set_yticks([0, 1, 10, 100], ["0", "1", "10", "100"])
     hertz.set_xticks(range(7), bins, rotation=45)
     shares.set(title="B  Beside the rat", ylabel="Share of spikes")
     shares.set_xticks(range(2, 7), bins[KIM_WINDOW], rotation=45)
-    figure.legend(loc="outside lower center", ncols=4, columnspacing=1)
-    data = pd.concat(tables).rename(columns={"x": "bin"})
-    return Plot(figure, data.replace({"series": {"^_(.*)": r"\1 (share)"}}, regex=True))
+    marks = shares.get_legend_handles_labels()
+    figure.legend(*marks, loc="outside lower center", ncols=4, columnspacing=1)
+    return Plot(figure, named(pd.concat(tables), x="bin (100 ms each)"))
 
 
 @styled
@@ -148,7 +178,8 @@ def maze_trial(run: Recording, trial: int) -> Plot:
         axes.plot([], [], "s", color=color, label=label)
     figure.legend(loc="outside lower center", ncols=2)
     nucleus, arm = np.divmod(table.pop("group"), 2)
-    return Plot(figure, table.assign(nucleus=np.take(names, nucleus), arm=np.take(ARMS, arm)))
+    table = table.assign(nucleus=np.take(names, nucleus), arm=np.take(ARMS, arm))
+    return Plot(figure, named(table, row="neuron"))
 
 
 @styled
@@ -156,16 +187,17 @@ def health(conditions: dict[str, pd.DataFrame], stretch: int) -> Plot:
     """Two nuclei's rates, and the better arm's share, in stretches of some long sessions."""
     figure, grid = panels(1, 3, height=2.9)
     measures = {
-        "D1": ("A  D1", "Spikes a second"),
-        "thalamus": ("B  Thalamus", "Spikes a second"),
-        "better": ("C  Choices", "Better arm"),
+        "D1": ("A  D1", "D1's rate (Hz)"),
+        "thalamus": ("B  Thalamus", "Thalamic rate (Hz)"),
+        "better": ("C  Choices", "Share of the better arm"),
     }
     tables = []
     for axes, (column, (title, label)) in zip(grid, measures.items(), strict=True):
         for (name, trials), colour in zip(conditions.items(), [BASELINE, MECHANISM], strict=True):
             middles = ((trials.trial - 1) // stretch + 0.5) * stretch
             runs = trials.assign(middle=middles).pivot_table(column, "session", "middle")
-            tables.append(draw_band(axes, runs.columns, runs, colour, name).assign(measure=column))
+            drawn = draw_band(axes, runs.columns, runs, colour, name)
+            tables.append(named(drawn, x="trial", mean=label))
         axes.set(title=title, xlabel="Trial", ylabel=label, ylim=(0, None))
     grid[2].set_ylim(0.4, 1)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)

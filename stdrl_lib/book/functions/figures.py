@@ -1,4 +1,4 @@
-"""Figures of function learning. Runs vary widely, so lines are medians, with bootstrap bands."""
+"""Figures of function learning. Runs vary widely, so lines are medians, with 95% bands."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.estimates import median_band
 from stdrl_lib.book.functions.learner import Learner, smooth
 from stdrl_lib.book.functions.study import Results
@@ -53,7 +54,7 @@ def curves(
     for axes in grid[:, 0]:
         axes.set_ylabel("RMSE")
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return Plot(figure, pd.concat(drawn))
+    return Plot(figure, named(pd.concat(drawn), median="median RMSE"))
 
 
 @styled
@@ -73,7 +74,7 @@ def outputs(shown: Mapping[str, tuple[np.ndarray, ...]], dt: float) -> Plot:
         )
     axes.set_xlabel("time in the test (s)")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return Plot(figure, pd.concat(drawn))
+    return Plot(figure, named(pd.concat(drawn), target="target value", output="decoded output"))
 
 
 @styled
@@ -81,7 +82,10 @@ def matrices(learner: Learner) -> Plot:
     """Learned and analytic weights for a task of one dimension, with the neurons sorted."""
     figure, both = panels(1, 2, height=3.6, sharey=True)
     pre, post = order(learner.synapses.pre), order(learner.synapses.post)
-    data = pd.DataFrame(np.indices((len(pre), len(post))).reshape(2, -1).T, columns=["pre", "post"])
+    data = pd.DataFrame(
+        np.indices((len(pre), len(post))).reshape(2, -1).T,
+        columns=["input neuron", "output neuron"],
+    )
     for axes, title, matrix in zip(
         both, ["A  Learned", "B  Analytic"], learner.matrices(), strict=True
     ):
@@ -90,7 +94,7 @@ def matrices(learner: Learner) -> Plot:
         image = axes.imshow(shown, cmap="PuOr_r", vmin=-limit, vmax=limit, aspect="auto")
         figure.colorbar(image, location="bottom", label="ω (current per kHz)", extend="both")
         axes.set(title=title, xlabel="output neuron j")
-        data[title[3:].lower()] = shown.ravel()
+        data[f"{title[3:].lower()} weight (current per kHz)"] = shown.ravel()
     both[0].set_ylabel("input neuron i")
     return Plot(figure, data)
 
@@ -109,7 +113,8 @@ def final_errors(found: Mapping[str, Mapping[str, Results]]) -> Plot:
             axes.plot([best] * 2, span, "--", color=DATA, linewidth=1, label="least squares")
             spread = place + np.linspace(-0.25, 0.25, len(last))
             axes.plot(last, spread, "o", color=MECHANISM, markersize=3, label="one run")
-            scores = {"first": first, "last": last, "control": result.control.rmse}
+            scores = {"RMSE before training": first, "RMSE after training": last}
+            scores["RMSE of least squares"] = result.control.rmse
             rows.append(pd.DataFrame({"task": task, "condition": condition} | scores))
         axes.set(title=task, xlabel="RMSE", xlim=(0, None), ylim=(len(conditions) - 0.5, -0.5))
     grid[0, 0].set_yticks(range(len(conditions)), conditions)
@@ -128,7 +133,7 @@ def health(results: Mapping[str, Results]) -> Plot:
         for (kind, found), (color, marker) in zip(results.items(), styles, strict=False):
             runs = getattr(found.learned, measure)
             band = _band(axes, found.setup.times, runs, kind, color=color, marker=marker)
-            drawn.append(band.assign(measure=measure))
+            drawn.append(named(band, median=label))
         axes.set(title=title, ylabel=label, xlabel="training (s)", ylim=(0, None))
         axes.tick_params(labelbottom=True)
     grid[1, 1].set_axis_off()

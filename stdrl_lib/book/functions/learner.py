@@ -53,7 +53,7 @@ TASKS = {
 
 @dataclass(frozen=True)
 class Setup:
-    """One condition. The defaults are the book's headline: the printed rule, on mended neurons."""
+    """One condition. The defaults are the book's headline: the all-to-all rule, on slow neurons."""
 
     task: str = "channel"
     rule: Rule = HEADLINE

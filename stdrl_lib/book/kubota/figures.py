@@ -2,8 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.kubota.study import THRESHOLD
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
@@ -49,7 +52,8 @@ def figure1(depressed: Runs, plain: Runs) -> Plot:
     c.set(xlabel="trial", ylabel="$T_{stand}$ (s)", title="C  Means")
     d.set(xlabel="trial", ylabel="s.d. across runs (s)", title="D  Standard deviations")
     figure.legend(*c.get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return Plot(figure, pd.concat(tables))
+    names = {"sd": "s.d. of T_stand (s)", "diverged": "share of runs that have diverged"}
+    return Plot(figure, named(pd.concat(tables), mean="T_stand (s)", **names))
 
 
 @styled
@@ -57,13 +61,14 @@ def figure2a(points: dict[tuple[float, float], Runs]) -> Plot:
     """N_success against α. Each panel has some values of ρ, and the baseline."""
     table = pd.DataFrame(map(Runs.summary, points.values()))
     figure, grid = panels(3, 1, height=7.2, sharex=True, sharey=True)
-    shades = [MECHANISM, "#00304d", "#62b0dd"]
+    shades = colormaps["viridis"]  # a colour for each ρ, from dark to bright
     for axes, rhos in zip(grid, [(0.9, 0.8, 0.7), (0.6, 0.5, 0.4), (0.3, 0.2, 0.1)], strict=True):
-        for rho, color, mark in zip((1.0, *rhos), [BASELINE, *shades], "oosD", strict=True):
+        for rho, mark, line in zip((1.0, *rhos), "oosD", ["-", "-", "--", ":"], strict=True):
+            color = BASELINE if rho == 1 else to_hex(shades(0.9 - rho))
             curve = table[table.rho == rho]
             low = curve.low.clip(lower=60)
             shade(axes, curve.alpha, low, curve.high, color)
-            axes.plot(curve.alpha, curve.n_success, f"-{mark}", color=color, label=f"ρ = {rho:g}")
+            axes.plot(curve.alpha, curve.n_success, line + mark, color=color, label=f"ρ = {rho:g}")
             for rows, sign in (curve.censored > 0, mark), (curve.diverged > 0, "X"):
                 marked = curve.alpha[rows], curve.n_success[rows]
                 axes.plot(*marked, sign, color=color, mfc="white", ms=7 if sign == "X" else 4.5)
@@ -74,7 +79,7 @@ def figure2a(points: dict[tuple[float, float], Runs]) -> Plot:
     log_axis(grid[-1].xaxis, [0.025, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2])
     grid[-1].set(xlabel="α   (hollow: some runs censored;  ×: some diverged)", ylim=(85, 1150))
     grid[0].set_title("A  Trials to the tenth success")
-    return Plot(figure, table)
+    return Plot(figure, named(table))
 
 
 def _against_rho(axes: Axes, table: pd.DataFrame, column: str) -> None:
@@ -106,4 +111,5 @@ def figure2bc(best: dict[float, Runs], ratios: dict[float, stats.Estimate]) -> P
     left.set(ylabel="$N_{success}$", title="B  At the best α")
     right.set(ylabel=r"$\alpha_U / \alpha_L$", ylim=(0, None), title="C  Useful range of α")
     left.legend()
-    return Plot(figure, pd.concat([least.assign(panel="B"), widths.assign(panel="C")]))
+    widths = named(widths.rename(columns={"ratio": "value"}), value="alpha_U / alpha_L")
+    return Plot(figure, pd.concat([named(least).assign(panel="B"), widths.assign(panel="C")]))

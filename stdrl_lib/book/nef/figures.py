@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.figures.style import (
     CONTROL,
     DATA,
@@ -17,6 +18,7 @@ from stdrl_lib.figures.style import (
     styled,
 )
 from stdrl_lib.spiking.nef import Ensemble
+from stdrl_lib.spiking.plain import lif_step
 
 
 def order(neurons: Ensemble) -> np.ndarray:
@@ -30,11 +32,34 @@ def _colors(neurons: Ensemble) -> list[str]:
 
 
 @styled
+def voltages(currents: list[float], seconds: float, dt: float = 1e-4) -> Plot:
+    """The voltage of a neuron under each of some steady currents, with its spikes."""
+    t, (v, asleep) = np.arange(round(seconds / dt)) * dt, np.zeros((2, len(currents)))
+    steps = [(lif_step(v, asleep, np.array(currents), dt), v.copy()) for _ in t]
+    fired, history = map(np.transpose, zip(*steps, strict=True))
+    figure, grid = panels(1, len(currents), height=2.3, sharey=True)
+    for axes, current, spikes, voltage in zip(grid, currents, fired, history, strict=True):
+        axes.axhline(1, color=CONTROL, linestyle=":")
+        axes.plot(1000 * t, voltage, color=MECHANISM)
+        axes.vlines(1000 * t[spikes], 1.05, 1.3, color=DATA)
+        axes.set(
+            title=f"J = {current:g}", xlabel="time (ms)", yticks=[0, 0.5, 1], ylim=(-0.05, 1.35)
+        )
+    grid[0].text(0, 1.03, "threshold", color=CONTROL)
+    grid[0].set_ylabel("voltage v")
+    columns = {
+        f"voltage at J = {x:g} (thresholds)": y for x, y in zip(currents, history, strict=True)
+    }
+    return Plot(figure, pd.DataFrame({"time (s)": t} | columns))
+
+
+@styled
 def tuning(neurons: Ensemble) -> Plot:
     """Tuning curves in one dimension, and two functions decoded from them."""
     x = np.linspace(-1, 1, 201)[:, None] * neurons.radius
     rates = neurons.rates(x)
-    data = pd.DataFrame({"x": x[:, 0]} | {f"neuron {i}": a for i, a in enumerate(rates.T)})
+    data = pd.DataFrame({f"rate of neuron {i} (Hz)": a for i, a in enumerate(rates.T)})
+    data.insert(0, "represented x", x[:, 0])
     figure, (left, right) = panels(1, 2)
     left.set_prop_cycle(color=_colors(neurons))
     left.plot(x, rates, linewidth=1)
@@ -62,8 +87,10 @@ def raster(
     bottom.plot(t, x, "--", color=DATA, linewidth=1, label="input")
     bottom.set(title="B  Their weighted, filtered sum", xlabel="time (s)", ylabel="x")
     bottom.legend(loc="upper right", ncols=2)
-    columns = {"time": t, "input": x, "decoded": decoded.ravel()}
-    return Plot(figure, pd.DataFrame(columns | {f"neuron {i}": 1 * spikes[:, i] for i in rows}))
+    columns = {"time (s)": t, "input x": x, "decoded x": decoded.ravel()}
+    return Plot(
+        figure, pd.DataFrame(columns | {f"spikes of neuron {i}": 1 * spikes[:, i] for i in rows})
+    )
 
 
 @styled
@@ -79,4 +106,4 @@ def error_by_size(sizes: list[int], distortion: np.ndarray, noise: np.ndarray) -
     axes.set(yscale="log", xlabel="neurons, N", ylabel="RMS error")
     log_axis(axes.xaxis, sizes)
     axes.legend()
-    return Plot(figure, pd.concat(drawn))
+    return Plot(figure, named(pd.concat(drawn), x="neurons", mean="RMS error"))

@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.pendulum.study import Watched
 from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.figures.style import (
@@ -75,25 +76,29 @@ def too_weak(body: Physics) -> Plot:
     right.text(PI / 2, body.torque - 0.3, "the motor", ha="center", va="top", color=MECHANISM)
     right.set_xticks([0, PI / 2, PI], ["0\nupright", "π/2", "π\nhanging"])
     right.set(ylabel="torque (N m)", ylim=(0, None), title="B  The motor is too weak")
-    return Plot(figure, pd.DataFrame({"theta": theta, "gravity": gravity, "motor": body.torque}))
+    torques = {"gravity's torque (N m)": gravity, "motor's torque (N m)": body.torque}
+    return Plot(figure, named(pd.DataFrame({"theta": theta} | torques)))
 
 
 @styled
 def swing_up(trial: Watched) -> Plot:
     """The angle, the action and d(s) through one trial."""
     steps = trial.steps
-    figure, (top, bottom) = panels(2, 1, height=4, sharex=True, height_ratios=[2, 1])
+    figure, (top, middle, bottom) = panels(3, 1, height=5.2, height_ratios=[4, 2, 2])
     top.axhspan(-PI / 4, PI / 4, color=GOAL)
-    for action, (color, label) in enumerate([(LEFT, "torque −"), (RIGHT, "torque +")]):
-        taken = steps[steps.action == action]
-        top.plot(taken.time, taken.theta, ".", color=color, markersize=3, label=label)
+    top.plot(steps.time, steps.theta, color=DATA, linewidth=1.2)
     top.set_yticks([-2 * PI, -PI, 0, PI, 2 * PI], ["−2π", "−π", "0", "π", "2π"])
     top.set_ylim(steps.theta.min() - 1, steps.theta.max() + 0.5)
-    top.set(ylabel="angle θ", title="A  The swing-up")
-    top.legend(markerscale=3, ncols=2, loc="lower right", bbox_to_anchor=(1, 0.98))
-    bottom.plot(steps.time, steps.d, color=MECHANISM, linewidth=0.7)
-    bottom.set(xlabel="time (s)", ylabel="d(s)", ylim=(0, 0.7), title="B  d of the present cell")
-    return Plot(figure, steps)
+    top.set(ylabel="angle θ", title="A  The swing-up", xlim=(0, steps.time.max()))
+    middle.plot(steps.time, steps.d, color=MECHANISM, linewidth=0.7)
+    middle.set(ylabel="d(s)", ylim=(0, 0.7), title="B  d of the present cell", xlim=top.get_xlim())
+    last = steps.tail(100)
+    pushes, colors = 2 * last.action - 1, np.where(last.action, RIGHT, LEFT)
+    bottom.bar(last.time, pushes, np.diff(last.time).min(), color=colors)
+    bottom.set_yticks([-1, 1], ["−", "+"])
+    bottom.set(xlabel="time (s)", ylabel="torque", title="C  The motor in the last two seconds")
+    names = {"omega": "speed (rad/s)", "d": "depression d", "away": "since the last visit (steps)"}
+    return Plot(figure, named(steps, action="action (1 is torque +)", **names))
 
 
 @styled
@@ -109,7 +114,8 @@ def policy(trial: Watched, step: int) -> Plot:
     figure.colorbar(mesh, location="bottom", shrink=0.9)
     left.set(ylabel="speed ω (rad/s)", title="A  The policy")
     right.set_title(f"B  d(s) at {trial.steps.time[step]:.1f} s")
-    cells = {"q_minus": trial.q[:, 0], "q_plus": trial.q[:, 1], "d": trial.d[step]}
+    cells = {"Q of torque -": trial.q[:, 0], "Q of torque +": trial.q[:, 1]}
+    cells["depression d"] = trial.d[step]
     return Plot(figure, pd.DataFrame(cells).reset_index(names="state"))
 
 
@@ -120,7 +126,7 @@ def idea(trial: Watched, depressed: Runs, plain: Runs) -> Plot:
     figure = Figure((WIDTH, 5.2), layout="constrained")
     axes = figure.subplot_mosaic("ab;cc", height_ratios=[5, 4], width_ratios=[2, 3])
     draw_pendulum(axes["a"], trial.steps.theta[max(step - 36, 0) : step + 1 : 6].to_numpy())
-    axes["a"].set_title("1  Learn to swing up")
+    axes["a"].set_title("1  The task")
     mesh = draw_cells(axes["b"], trial.d[step], trial.steps[: step + 1], cmap=DEPRESSED, vmin=0)
     figure.colorbar(mesh, label="learning rate left, d(s)")
     axes["b"].set(ylabel="speed ω", title="2  Visited states learn less")
@@ -132,4 +138,5 @@ def idea(trial: Watched, depressed: Runs, plain: Runs) -> Plot:
         axes["c"].plot(trials, table[name], color=color, label=f"{name} depression")
     axes["c"].set(xlabel="trial", ylabel="% of runs", title="3  The tenth success comes sooner")
     axes["c"].legend(loc="lower right")
-    return Plot(figure, table)
+    names = {name: f"runs with ten successes {name} depression (%)" for name in ("with", "without")}
+    return Plot(figure, named(table, **names))

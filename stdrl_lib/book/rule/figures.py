@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.rule import study as pairing
 from stdrl_lib.book.rule.study import mean_drift
 from stdrl_lib.figures.style import (
@@ -19,7 +20,33 @@ from stdrl_lib.figures.style import (
 )
 from stdrl_lib.spiking.plasticity import POSTER, trace, weight_change
 
-COLORS = {"printed": MECHANISM, "nearest": VARIANT, "rate": RIVAL}
+COLORS = {"all-to-all": MECHANISM, "nearest-spike": VARIANT, "rate": RIVAL}
+
+
+@styled
+def window(rate: float) -> Plot:
+    """The triplet rule's change against the lag between two spikes, when they pair at one rate."""
+    figure, axes = panels(height=2.7)
+    lags = np.linspace(-0.02, 0.02, 200)
+    change = np.array([pairing.paired(rate, lag, pairing.FITS["nearest, full"]) for lag in lags])
+    for side, text, height in (lags < 0, "post, then pre", 0.85), (lags > 0, "pre, then post", 0.1):
+        axes.plot(1000 * lags[side], change[side], color=RIVAL)
+        axes.fill_between(1000 * lags[side], change[side], color=RIVAL, alpha=0.15, linewidth=0)
+        axes.text(
+            1000 * lags[side].mean(),
+            height,
+            text,
+            transform=axes.get_xaxis_transform(),
+            ha="center",
+        )
+    axes.axhline(0, color=DATA, linewidth=0.5)
+    axes.axvline(0, color=CONTROL, linestyle=":")
+    axes.set(
+        xlabel="postsynaptic less presynaptic spike time (ms)", ylabel="relative change of weight"
+    )
+    return Plot(
+        figure, pd.DataFrame({"post less pre (s)": lags, "relative change of weight": change})
+    )
 
 
 @styled
@@ -48,7 +75,12 @@ def pairings() -> Plot:
         axes.set(title=title, xlabel="pairs per second")
     both[0].set_ylabel("relative change of weight")
     figure.legend(*both[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return Plot(figure, pd.concat(drawn))
+    names = {
+        "lag": "post less pre (s)",
+        "rate": "pairs (Hz)",
+        "change": "relative change of weight",
+    }
+    return Plot(figure, named(pd.concat(drawn), se="its standard error", **names))
 
 
 @styled
@@ -58,13 +90,16 @@ def drift(pre_rate: float, post_rates: np.ndarray, simulated: dict[str, np.ndarr
     drawn = []
     for name, runs in simulated.items():
         points = draw_band(axes, post_rates, runs, COLORS[name], name, marker="o", linestyle="")
-        drawn.append(points.assign(formula=mean_drift(pre_rate, post_rates, name == "nearest")))
+        drawn.append(
+            points.assign(formula=mean_drift(pre_rate, post_rates, name == "nearest-spike"))
+        )
         fine = np.geomspace(post_rates[0], post_rates[-1])
-        axes.plot(fine, mean_drift(pre_rate, fine, name == "nearest"), color=COLORS[name])
+        axes.plot(fine, mean_drift(pre_rate, fine, name == "nearest-spike"), color=COLORS[name])
     axes.set(yscale="log", xlabel="postsynaptic rate (Hz)", ylabel="mean effect (1/s)")
     log_axis(axes.xaxis, post_rates)
     axes.legend(title="traces")
-    return Plot(figure, pd.concat(drawn))
+    names = {"mean": "simulated effect (1/s)", "formula": "effect by formula (1/s)"}
+    return Plot(figure, named(pd.concat(drawn), x="postsynaptic rate (Hz)", **names))
 
 
 @styled
@@ -88,4 +123,5 @@ def spike_timing(pre_ms: list[int], post_ms: list[int]) -> Plot:
     rows[2].set(title="Change in the weight", xlabel="time (ms)", ylabel="Δω / κα")
     for axes in rows:
         axes.vlines(post_ms, 0, 1, CONTROL, ":", lw=0.8, transform=axes.get_xaxis_transform())
-    return Plot(figure, table)
+    names = {"r1": "trace r1", "o2": "trace o2", "change": "change of weight (kappa x gain)"}
+    return Plot(figure, named(table, time_ms="time (ms)", **names))

@@ -27,7 +27,7 @@ FITS = {
     "all-to-all, minimal": Triplet(0, 6.5e-3, 7.1e-3, 0, tau_y=0.114, nearest=False),
     "nearest, full": Triplet(),
     "poster's half, nearest": POSTER,
-    "poster's half, as printed": replace(POSTER, nearest=False),
+    "poster's half, all-to-all": replace(POSTER, nearest=False),
 }
 PUBLISHED_ERROR = {"all-to-all, full": 0.33, "all-to-all, minimal": 0.34}
 

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.selection.study import HOLD, Selection
 from stdrl_lib.figures.style import (
     CONTROL,
@@ -59,8 +60,8 @@ def rate_model() -> Plot:
     plane.set(title="B  Released", xlabel="Salience of action 2", ylabel="Salience of action 1")
     first, second = pairs.reshape(-1, 2).T
     data = pd.DataFrame({"salience_1": first, "salience_2": second, "released": released.ravel()})
-    data[["GPi_1", "GPi_2"]] = equilibrium(pairs.reshape(-1, 2))["GPi"]
-    return Plot(figure, data)
+    data[["GPi output 1", "GPi output 2"]] = equilibrium(pairs.reshape(-1, 2))["GPi"]
+    return Plot(figure, named(data, released="action released (0 is neither and 3 both)"))
 
 
 @styled
@@ -82,7 +83,8 @@ def nuclei(run: Selection) -> Plot:
         axes[0, column].set_title(title)
         axes[-1, column].set_xlabel("Time (s)")
     figure.legend(*axes[0, 1].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return Plot(figure, pd.concat(tables))
+    names = {"decoded": "decoded output", "rate_model": "output of the rate model"}
+    return Plot(figure, named(pd.concat(tables), **names))
 
 
 @styled
@@ -96,4 +98,4 @@ def accuracy(leads: np.ndarray, correct: dict[int, np.ndarray]) -> Plot:
     axes.set(xlabel="Lead in salience", ylabel="Share won by the leader", ylim=(0.45, 1.02))
     log_axis(axes.xaxis, leads)
     axes.legend(loc="lower right")
-    return Plot(figure, pd.concat(tables))
+    return Plot(figure, named(pd.concat(tables), x="lead in salience", mean="share won"))

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.book import estimates
+from stdrl_lib.book.columns import USUAL, named
 from stdrl_lib.book.silences.study import OTHER_READINGS, Pair
 from stdrl_lib.figures import style
 from stdrl_lib.figures.style import DATA, Plot, panels, styled
 
+REPORTED = "alpha", "runs", "n_success", "censored", "diverged"
 READING_LABELS = [
     "hanging start",
     "ω first",
@@ -24,12 +26,12 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
     table = pd.DataFrame(
         {name: int(name in subset) for name in OTHER_READINGS}
         | vars(estimates.ratio(a.n_success, b.n_success))
-        | {f"{k}_with": v for k, v in a.summary().items()}
-        | {f"{k}_without": v for k, v in b.summary().items()}
+        | {f"{USUAL.get(k, k)} with depression": a.summary()[k] for k in REPORTED}
+        | {f"{USUAL.get(k, k)} without": b.summary()[k] for k in REPORTED}
         for subset, (a, b) in pairs.items()
     ).sort_values("value", ignore_index=True)
     figure, (top, bottom) = panels(2, 1, height=4.6, sharex=True, height_ratios=[5, 3])
-    censored = table.censored_with + table.censored_without > 0
+    censored = table.filter(like="censored").sum(axis=1) > 0
     top.vlines(table.index, table.low, table.high, style.MECHANISM, linewidth=1)
     faces = np.where(censored, "white", style.MECHANISM)
     top.scatter(table.index, table.value, 14, faces, edgecolors=style.MECHANISM, zorder=3)
@@ -45,4 +47,7 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
         bottom.plot(used, np.full(len(used), -row), "s", color=DATA, markersize=3.5)
     bottom.set_yticks(-np.arange(6), READING_LABELS)
     bottom.set(xlabel="the 64 combinations, in order of their ratio", xticks=[], ylim=(-5.6, 0.6))
-    return Plot(figure, table.rename(columns={"value": "ratio"}))
+    switches = {
+        name: f"{x} (1 is yes)" for name, x in zip(OTHER_READINGS, READING_LABELS, strict=True)
+    }
+    return Plot(figure, named(table, value="N_success with / without depression", **switches))

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stdrl_lib.book import estimates
+from stdrl_lib.book.columns import named
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures import style
@@ -26,6 +27,11 @@ def _color(method: str) -> str:
 def _row(runs: Runs) -> dict[str, float]:
     late = vars(stats.mean(runs.late, floor=0)) if runs.t_stand.size else {}
     return runs.summary() | {f"late_{key}": value for key, value in late.items()}
+
+
+def _named(table: pd.DataFrame) -> pd.DataFrame:
+    ends = {f"late_{end}": f"late T_stand (s) 95% {end}" for end in ("low", "high")}
+    return named(table, late_value="late T_stand (s)", **ends)
 
 
 @styled
@@ -49,7 +55,7 @@ def methods(soonest: dict[str, Runs], latest: dict[str, Runs]) -> Plot:
     left.invert_yaxis()
     left.set(xlabel="$N_{success}$\n(less is better)", xlim=(0, None), title="A  How soon")
     right.set(xlabel=f"{LATE}\n(more is better)", xlim=(0, None), title="B  How well")
-    return Plot(figure, pd.concat(tables))
+    return Plot(figure, _named(pd.concat(tables)))
 
 
 @styled
@@ -60,9 +66,10 @@ def coverage(found: dict[str, Runs]) -> Plot:
     for name, runs in found.items():
         blocks = runs.in_blocks
         ends = BLOCK * np.arange(1, blocks.shape[1] + 1)
-        tables.append(draw_band(left, ends, blocks, _color(name), name).assign(panel="A"))
-        cells = runs.coverage[:, ends - 1]
-        tables.append(draw_band(right, ends, cells, _color(name), name).assign(panel="B"))
+        standing = draw_band(left, ends, blocks, _color(name), name)
+        cells = draw_band(right, ends, runs.coverage[:, ends - 1], _color(name), name)
+        tables.append(named(standing, x="trial", mean="T_stand (s)"))
+        tables.append(named(cells, x="trial", mean="cells visited"))
     left.set(xlabel="trial", ylabel="$T_{stand}$ (s)", title="A  Learning")
     right.set(xlabel="trial", ylabel="cells visited so far", title="B  Coverage")
     figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=4)
@@ -80,7 +87,7 @@ def _against(axes: Axes, found: dict[Any, Runs], label: str, late: bool = False)
         hollow = (curve.diverged if late else curve.censored) > 0
         axes.plot(x[hollow], value[hollow], mark, color=color, mfc="white")
     axes.set(xlabel=label, ylabel=LATE if late else "$N_{success}$", ylim=(0, None))
-    return table
+    return _named(table)
 
 
 @styled
@@ -115,4 +122,6 @@ def decays(found: dict[tuple[str, float], Runs]) -> Plot:
         xlabel="λ", ylabel="with ÷ without depression", ylim=(0, None), title="B  Kubota’s ratio"
     )
     figure.legend(loc="outside lower center", ncols=3)
-    return Plot(figure, pd.concat([table, ratios.rename(columns={"value": "ratio"})]))
+    return Plot(
+        figure, pd.concat([table, named(ratios, value="N_success with / without depression")])
+    )

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from stdrl_lib.book.columns import named
 from stdrl_lib.book.your_task.study import CONTRASTS, Outcome
 from stdrl_lib.figures.style import (
     BASELINE,
@@ -34,4 +35,4 @@ def gains(outcomes: dict[str, Outcome]) -> Plot:
     marks = grid.flat[0].get_legend_handles_labels()
     grid.flat[-1].legend(*marks, loc="center", fontsize=8, borderpad=0).set_in_layout(False)
     figure.supxlabel("gain in mean return", fontsize=10)
-    return Plot(figure, pd.DataFrame(rows).rename(columns={"value": "gain_in_mean_return"}))
+    return Plot(figure, named(pd.DataFrame(rows), value="gain in mean return"))

@@ -1,0 +1,98 @@
+"""The claims in brief, for the pages that sum the book up."""
+
+import math
+from html import escape
+from typing import Any
+
+from IPython.display import HTML
+
+from stdrl_lib.book.claim import VERDICTS
+
+Row = dict[str, Any]
+TITLES = {
+    "kubota-repeats": "the agent lingers in a cell",
+    "kubota-same-mean-table1": "the same mean under Table 1",
+    "kubota-more-spread-table1": "more spread under Table 1",
+    "kubota-same-mean-tuned": "the same mean as a tuned baseline",
+    "kubota-more-spread-tuned": "more spread than a tuned baseline",
+    "kubota-u-shape": "each ρ has a best α",
+    "kubota-fewer-trials": "depression saves trials",
+    "kubota-every-rho": "every ρ below 1 helps",
+    "kubota-near-optimal": "ρ from 0.5 to 0.9 is near the best",
+    "kubota-wider-range": "a wider range of α works",
+    "kubota-exploration": "depression works by exploring",
+    "kubota-coarse-or-slow": "a grid is either crude or slow",
+    "be-printed-index": "the rule learns with its printed index",
+    "be-linear": "the rule learns linear maps",
+    "be-nonlinear": "the rule learns non-linear maps",
+    "be-vector-error": "the error must be a vector",
+    "be-weights-differ": "learned weights differ from the analytic ones",
+    "be-as-good": "the rule is as good as least squares",
+    "be-arbitrary": "the rule learns any function",
+    "be-simulator-rule": "the authors’ code learns non-linear maps",
+    "be-actor-critic": "one rule trains actor and critic",
+    "be-basal-ganglia": "the basal ganglia need no constraints",
+    "be-rat-behaviour": "the model chooses like a rat",
+    "be-rat-neurons": "the model fires like a rat",
+    "book-triplet-fit": "our triplet rule fits the data",
+    "book-triplet-half": "the poster’s half of it fits badly",
+    "book-homeostasis": "homeostasis rescues every task",
+    "book-trace-alone": "a trace keeps the gateless rat above chance",
+    "book-trace-with-phases": "a trace works with a phase-coding cortex",
+    "book-healthy": "decay keeps the rat healthy",
+    "book-any-reading": "the gain survives every reading",
+    "book-table1-rescued": "some reading gives Fig. 1",
+    "book-beats-replacing": "depression beats replacing traces on the pendulum",
+    "book-only-traces": "depression only cancels traces",
+    "book-own-state": "each state needs its own d",
+    "book-lasts": "the gain lasts",
+    "book-timing": "the timing of depression matters",
+    "book-replay": "depression learns more from the same trials",
+    "book-coarse-gains-more": "depression helps more on coarse grids",
+    "book-mountaincar": "depression helps on MountainCar",
+    "book-cliffwalking": "depression helps on CliffWalking",
+    "book-replacing-first": "replacing traces are never behind",
+    "book-prediction": "we can predict where depression helps",
+    "book-depression-relearning": "depression speeds the rat’s relearning",
+    "book-network-predicts": "the network predicts real choices",
+    "book-network-best": "the network is the best model of rats",
+    "book-depression-in-rats": "depression explains real choices",
+}
+
+
+def overview(rows: list[Row]) -> HTML:
+    """Each verdict with its meaning, and links to the claims that got it."""
+    html = ""
+    for verdict, meaning in VERDICTS.items():
+        own, kind = [row for row in rows if row["verdict"] == verdict], verdict.replace(" ", "-")
+        html += f'<div class="{kind}"><p><b class="verdict">{verdict}: {len(own)}</b> {meaning}</p>'
+        for source in dict.fromkeys(row["source"] for row in own):
+            ids = [row["id"] for row in own if row["source"] == source]
+            links = " · ".join(f'<a href="#{x}">{TITLES.get(x, x)}</a>' for x in ids)
+            html += f"<p><b>{escape(source[0].upper() + source[1:])}:</b> {links}</p>"
+        html += "</div>"
+    return HTML(f'<div class="overview">{html}</div>')
+
+
+class Findings:
+    """The numbers and verdicts of some claims, for prose. A draft of one page may lack some."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = {row["id"]: row for row in rows}
+
+    def __getitem__(self, name: str) -> float:
+        """A claim's estimate."""
+        estimate = self.rows.get(name, {}).get("estimate")
+        return math.nan if estimate is None else estimate
+
+    def verdict(self, name: str) -> str:
+        """A claim's verdict, as a link to its evidence from a page at the top of `chapters`."""
+        if not (row := self.rows.get(name)):
+            return ""
+        address, kind = f"../{row['chapter']}.html#{name}", row["verdict"].replace(" ", "-")
+        return f'<a class="verdict {kind}" href="{address}">{row["verdict"]}</a>'
+
+    def count(self, source: str, *verdicts: str) -> int:
+        """How many of a source's claims got one of these verdicts, or any if none is named."""
+        own = [row["verdict"] for row in self.rows.values() if row["source"] == source]
+        return sum(verdict in (verdicts or VERDICTS) for verdict in own)
