@@ -1,10 +1,7 @@
 """The package and the notebooks, installed in new environments outside the checkout."""
 
 import json
-import os
 import re
-import subprocess
-import sys
 
 import nbformat
 import papermill
@@ -12,6 +9,10 @@ import pytest
 
 from ci.book.chapter import ROOT, all_chapters
 from ci.book.notebooks import WHEEL
+from ci.tests.site.installing import environment, run, student_notebook
+from stdrl_lib import __version__
+from stdrl_lib.book import CLAIMS_MIME
+from stdrl_lib.book.exercises.marks import UNANSWERED
 from stdrl_lib.cli import COMMANDS
 
 LESSONS = [chapter.name for chapter in all_chapters() if chapter.is_lesson]
@@ -26,21 +27,6 @@ assert SynapseLab().children
 for name in "jupyter_book", "sphinx", "papermill", "nengo", "playwright":
     assert not importlib.util.find_spec(name), name
 """
-
-
-def run(folder, *command):
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def environment(folder, *packages):
-    """A new virtual environment. Returns the folder of its programs."""
-    uv, programs = (sys.executable, "-m", "uv"), folder / ("Scripts" if os.name == "nt" else "bin")
-    run(folder, *uv, "venv", "--python", sys.executable, "--allow-existing", folder)
-    options = "--compile-bytecode", "--constraint", ROOT / "ci/requirements.txt"
-    run(folder, *uv, "pip", "install", "--python", folder, *options, *packages)
-    return programs
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -78,21 +64,52 @@ def classroom(site, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_students_notebook_installs_the_library_and_runs(name, site, classroom, monkeypatch):
-    student = nbformat.read(site / f"notebooks/{name}-student.ipynb", 4)
-    whole = nbformat.read(site / f"notebooks/{name}.ipynb", 4)
-    text, whole_text = ("\n".join(cell.source for cell in x.cells) for x in (student, whole))
-    assert '\nscale = "smoke"' in text and '\nscale = "paper"' in whole_text
-    assert "Solution" not in text and whole_text.count("**Solution.**") >= 2
-    assert not re.findall(r"^:::|\{cite|\{numref|\{\{ |</?details", text + whole_text, re.M)
-    last = max(i for i, cell in enumerate(student.cells) if "## Exercises" in cell.source)
-    assert all(cell.cell_type == "markdown" for cell in student.cells[last:])
-
-    student.cells[0].source = re.sub(r'"http\S*/', '"./', student.cells[0].source)  # stay offline
+@pytest.fixture
+def execute(classroom, monkeypatch):
+    """Runs a notebook in the classroom, and returns its outputs."""
     monkeypatch.setenv("JUPYTER_PATH", str(classroom))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    options = {"kernel_name": "student", "execution_timeout": 600, "progress_bar": False}
-    done = papermill.execute_notebook(student, None, cwd=classroom, **options)
-    outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+
+    def run_notebook(notebook):
+        options = {"kernel_name": "student", "execution_timeout": 600, "progress_bar": False}
+        done = papermill.execute_notebook(notebook, None, cwd=classroom, **options)
+        return [x.get("data", {}) for cell in done.cells for x in cell.get("outputs", [])]
+
+    return run_notebook
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_students_stubs_fail_their_checks_and_the_solutions_pass(name, site, execute):
+    student = student_notebook(site, name)
+    whole = nbformat.read(site / f"notebooks/{name}.ipynb", 4)
+    text, whole_text = ("\n".join(cell.source for cell in x.cells) for x in (student, whole))
+    assert "Solution" not in text and '\nscale = "paper"' in whole_text
+    assert not re.findall(
+        r"^:::|\{cite|\{numref|\{\{ |</?details|on-screen", text + whole_text, re.M
+    )
+
+    checks = re.findall(r"^check\..*", text, re.M)
+    _, *solutions = whole_text.split("**Solution.**")
+    assert len(checks) == len(solutions) >= 2
+    for check, solution in zip(checks, solutions, strict=True):
+        code = [x for x in whole.cells if x.cell_type == "code" and f"\n{x.source}" in solution]
+        student.cells += [*code, nbformat.v4.new_code_cell(check)]
+    outputs = execute(student)
+    marks = [x["text/plain"] for x in outputs if x.get("text/plain", " ")[0] in "✓✗"]
+    assert marks == [str(UNANSWERED)] * len(checks) + ["✓ Right."] * len(checks)
+    assert any("image/png" in output for output in outputs)
+
+    # A quick copy gives no verdict of its own, which could contradict the text beside it.
+    verdicts = [row for x in outputs for row in x.get(CLAIMS_MIME, {"rows": []})["rows"]]
+    assert all(row["verdict"] == row["written_for"] for row in verdicts)
+    if '\nscale = "smoke"' in text:
+        assert not verdicts
+        assert text.count("**Verdicts, from the book") == whole_text.count("book.claims(")
+
+
+def test_the_install_cell_does_not_settle_for_another_version(site, execute):
+    notebook = student_notebook(site, "sarsa")
+    install = notebook.cells[0].source
+    notebook.cells[1:] = [nbformat.v4.new_code_cell(install.replace(__version__, "9.9.9"))]
+    with pytest.raises(papermill.PapermillExecutionError, match=r"9\.9\.9 could not be installed"):
+        execute(notebook)

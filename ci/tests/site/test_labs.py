@@ -3,20 +3,29 @@
 import gzip
 import re
 from dataclasses import replace
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from ci.tests.site.using_labs import (
+    BANDIT,
+    EXPLORER,
+    FUNCTIONS,
+    RULE,
+    SELECTION,
+    SYNAPSE,
+    find,
+    numbers,
+    pictures,
+    press,
+    slide,
+)
 from stdrl_lib.spiking.plasticity import POSTER, weight_change
 from stdrl_lib.td import equations as eq
 from stdrl_lib.widgets.lab import bundle
 
-expect.set_options(timeout=30_000)
-EXPLORER, SYNAPSE = "chapters/depression/explorer.html", "chapters/depression/synapse.html"
-RULE, BANDIT = "chapters/spiking/rule.html", "chapters/spiking/bandit.html"
-FUNCTIONS, SELECTION = "chapters/spiking/functions.html", "chapters/spiking/selection.html"
 LABS = {
     EXPLORER: ["explorer", "pendulum"],
     SYNAPSE: ["synapse"],
@@ -34,43 +43,6 @@ CONTRAST = """(lab) => {
   const ratios = [...parts].map((part) => light(getComputedStyle(part).color) / paper);
   return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
 }"""
-
-
-def find(page, name):
-    """A lab, once it is drawn and its sliders are named."""
-    lab = page.locator(f".lab-{name}")
-    expect(lab.locator("canvas[style]").first).to_be_visible()
-    expect(lab.locator(".lab-controls > :not(:has(label))")).to_have_count(0)
-    expect(lab.locator(".noUi-handle:not([aria-label])")).to_have_count(0)
-    lab.scroll_into_view_if_needed()
-    return lab
-
-
-def press(lab, name):
-    lab.get_by_role("button", name=name, exact=True).click()
-
-
-def slide(lab, name, *keys):
-    for key in keys:
-        lab.get_by_role("slider", name=name).press(key)
-
-
-def pictures(lab):
-    """What each canvas shows, once any change has been drawn."""
-    return lab.evaluate("""async (lab) => {
-      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-      return [...lab.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL());
-    }""")
-
-
-def numbers(element):
-    pictures(element)
-    text = element.inner_text().replace("−", "-")
-    return [float(x) for x in re.findall(r"-?\d+\.\d+", text)]
-
-
-def settings(page):
-    return {name: float(value) for name, value in parse_qsl(urlsplit(page.url).query)}
 
 
 def gzipped_size(page, site, address):
@@ -114,7 +86,11 @@ def test_a_lab_page_suits_a_phone_both_themes_and_print(visit, site, address, pa
     page.emulate_media(media="print")
     for lab in labs:
         expect(lab).to_be_hidden()
-        expect(lab.locator("xpath=ancestor::section[1]/..//figure//img").first).to_be_visible()
+    stills = page.locator(".tag_still img").all()
+    assert len(stills) == len(labs) or path == SELECTION  # whose figure is one of the lesson's
+    assert all(still.is_visible() for still in stills)
+    page.emulate_media(media="screen")
+    assert not any(still.is_visible() for still in stills)
 
 
 def test_dragging_rho_changes_the_explorers_plots(visit):
@@ -169,6 +145,7 @@ def test_the_pendulum_steps_plays_leaps_and_resets(visit):
         expect(warnings).to_have_count(0)
         press(lab, "Fast-forward")
         expect(warnings).to_have_count(diverged)
+        expect(right).to_contain_text("diverged in trial")
 
 
 def test_32_seeds_agree_with_the_python_call_on_show(visit):
@@ -191,39 +168,69 @@ def test_32_seeds_agree_with_the_python_call_on_show(visit):
     expect(depressed).to_be_hidden()
 
 
-def test_the_address_carries_the_settings(visit):
-    page = visit(f"{EXPLORER}?rho=0.35&alpha=1.23&seed=123456&utm_source=mail", from_file=True)
+def test_32_seeds_can_be_stopped_and_a_reset_stops_them(visit):
+    page = visit(f"{EXPLORER}?cells=95&mu=0")  # slow runs, which never succeed
     lab = find(page, "pendulum")
-    expect(lab.locator("pre")).to_contain_text("rho=0.35, alpha=1.23,")
-    expect(lab.get_by_role("slider", name="ρ")).to_have_attribute("aria-valuetext", "0.35")
-    expect(lab.locator(".notice")).to_be_empty()
-
-    for name in "α, no", "μ", "λ", "ε", "cells":
-        slide(lab, name, "ArrowRight")
-    expect(lab.locator("pre")).to_contain_text("mu=0.045, lam=0.81, epsilon=0.11, cells=25,")
-    assert settings(page).items() >= {"rho": 0.35, "cells": 25, "seed": 123456}.items()
-    call = lab.locator("pre").inner_text()
-    page.reload()
-    expect(find(page, "pendulum").locator("pre")).to_have_text(call)
-    expect(lab).to_be_in_viewport()
+    for button in "Stop", "Reset":
+        press(lab, "Run 32 seeds")
+        press(lab, button)
+        expect(lab.get_by_role("button", name="Stop")).to_be_hidden()
+        result = lab.locator(".result").first
+        expect(result).to_contain_text("stopped") if button == "Stop" else expect(
+            result
+        ).to_be_hidden()
+        while len(page.workers) > 1:
+            page.wait_for_timeout(50)
 
 
-def test_a_malformed_link_gives_the_defaults_and_a_notice(visit):
-    page = visit(f"{EXPLORER}?lam=0.5&rho=%3Cb%3E2")
-    lab = find(page, "pendulum")
-    expect(lab.locator(".notice")).to_contain_text("rho must be one number from 0 to 1")
-    expect(lab.locator("pre")).to_contain_text(re.compile(r"lam=0.8,.*rho=0.6,", re.S))
-    expect(lab.locator(".notice")).to_be_in_viewport()
+def test_the_seed_that_the_text_names_is_an_upset(visit):
+    page = visit(EXPLORER)
+    seed = re.search(r"with seed (\d+) it does not", page.locator("article").inner_text())[1]
+    lab = find(visit(f"{EXPLORER}?seed={seed}"), "pendulum")
+    for _ in range(3):
+        press(lab, "Fast-forward")
+    expect(lab.get_by_text("N_success = ")).to_have_count(2)
+    depressed, plain = map(int, re.findall(r"N_success = (\d+)", lab.inner_text()))
+    assert plain < depressed
 
-    page.add_script_tag(content=bundle("address"))
-    read = """(query) => {
-      history.replaceState(null, "", query);
-      return readAddress({ rho: [0, 1], cells: [6, 96] });
+
+@pytest.mark.parametrize(
+    ("cells", "why"), [(25, "straddles the top"), (12, "too coarse"), (24, "")]
+)
+def test_a_grid_on_which_both_agents_fail_is_explained(visit, cells, why):
+    note = find(visit(f"{EXPLORER}?cells={cells}"), "pendulum").locator(".grid")
+    expect(note).to_contain_text(why) if why else expect(note).to_be_empty()
+
+
+def test_the_explorer_marks_diverged_runs_even_if_none_is_censored(visit):
+    page = visit(EXPLORER)
+    page.add_script_tag(
+        content=f"const COLOR = {{}};{bundle('explorer').split('export default')[0]}"
+    )
+    point = {"estimate": "90", "mean": 90, "runs": 8, "censored": 0, "diverged": 2}
+    draw = """(point) => {
+      const marks = [], chart = new Chart("map", 100);
+      chart.text = (mark) => marks.push(mark);
+      drawMap(chart, { points: [[point]], rhos: [1], alphas: [1], shades: ["red"] }, 0, 0);
+      return [marks, describe({ point }).textContent];
     }"""
-    for query in "rho=", "rho=NaN", "rho=1.5", "rho=-1", "rho=0x1", "rho=%", "rho=1&rho=0":
-        assert page.evaluate(read, f"?cells=8&{query}")["given"] == {}
-    assert "whole number" in page.evaluate(read, "?cells=7.5")["problem"]
-    assert page.evaluate(read, "?rho=.5&constructor=1") == {"given": {"rho": 0.5}, "problem": ""}
+    marks, text = page.evaluate(draw, point)
+    assert "×" in marks and "2 of 8 runs diverged" in text
+
+
+def test_a_typed_number_may_have_a_comma_and_nonsense_changes_nothing(visit):
+    lab = find(visit(EXPLORER), "pendulum")
+    for name, typed, expected in [
+        ("ρ", "0,7", "rho=0.7,"),
+        ("ρ", "0.2x", "rho=0.7,"),
+        ("ρ", "0.25", "rho=0.25,"),
+        ("cells", "3,6", "cells=24,"),
+        ("cells", "36", "cells=36,"),
+    ]:
+        lab.get_by_role("textbox", name=name).fill(typed)
+        lab.get_by_role("textbox", name=name).press("Enter")
+        pictures(lab)
+        expect(lab.locator("pre")).to_contain_text(expected)
 
 
 def test_the_synapse_follows_equations_4_and_5(visit):
@@ -240,11 +247,11 @@ def test_the_synapse_follows_equations_4_and_5(visit):
 
     press(lab, "Clear")
     assert numbers(readout) == [1, 1, 0]
-    lab.evaluate("""(lab) => {
-      const [toggle, spike] = lab.querySelectorAll("button");
-      spike.click(), toggle.click();
-    }""")  # a tap, and a pause before any time has passed
+    press(lab, "Spike")
+    lab.page.wait_for_timeout(200)  # D waits to be read
     assert numbers(readout)[1] == 0.58
+    press(lab, "Step")
+    assert numbers(readout)[1] == round(0.58 + 0.06 * 0.42, 3)
 
     slide(lab, "spikes a second", *["ArrowRight"] * 9)
     level = f"{eq.steady_state(1, 0.58, 0.06):.3f}"
@@ -281,7 +288,7 @@ def test_spike_timing_follows_the_librarys_rule(visit):
     check(nearest=False)
     slide(lab, "error", *["ArrowLeft"] * 25)
     check(error=-0.25, nearest=False)
-    press(lab, "Remove pre")
+    slide(lab, "presynaptic spike 2", "Delete")
     check(error=-0.25, nearest=False)
     assert len(set(totals)) == len(totals)
 

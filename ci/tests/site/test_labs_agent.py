@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -16,11 +17,11 @@ from stdrl_lib.widgets.lab import bundle
 from stdrl_lib.widgets.pendulum import TASK
 
 # A pendulum near the top doubles any error several times a second, and sines differ between
-# libraries in their last bit. So the browser's sine is checked against Python's, then replaced.
+# libraries in their last bit. So the lab's own sine is checked against Python's, then replaced.
 REPLAY = """([task, learner, draws, sines]) => {
-  const sin = Math.sin, steps = [], tables = [];
+  const sin = sine, steps = [], tables = [];
   let drawn = 0, sineGap = 0;
-  Math.sin = (x) => {
+  sine = (x) => {
     sineGap = Math.max(sineGap, Math.abs(sin(x) - sines[steps.length]));
     return sines[steps.length];
   };
@@ -33,7 +34,7 @@ REPLAY = """([task, learner, draws, sines]) => {
     steps.push([agent.theta, agent.omega, agent.locate(), ...taken]);
     if (agent.over) tables.push([...q, ...d]);
   }
-  Math.sin = sin;
+  sine = sin;
   return JSON.stringify({ steps, tables, sineGap, drawn, agent: { ...agent, task: null } });
 }"""
 
@@ -112,3 +113,9 @@ def test_each_seed_and_run_has_its_own_uniform_draws(page):
     assert again == streams[0]
     assert kstest(np.ravel(streams), "uniform").pvalue > 1e-3
     assert np.abs(np.corrcoef(streams) - np.eye(4)).max() < 0.1
+
+
+def test_the_agent_uses_no_arithmetic_that_browsers_round_differently():
+    code = re.sub(r"//.*|/\*\*.*?\*/", "", bundle("agent"))
+    assert set(re.findall(r"Math\.(\w+)", code)) <= {"PI", "abs", "max", "min", "round"}
+    assert "**" not in code

@@ -17,6 +17,9 @@ import pytest
 import websocket
 from playwright.sync_api import expect
 
+from ci.book.notebooks import WHEEL
+from ci.tests.site.installing import environment, run, student_notebook
+
 PATIENCE = 120  # seconds
 # For each lab: its page, and some buttons to press or sliders to nudge, with the text to follow.
 TOURS = {
@@ -107,9 +110,70 @@ def test_every_lab_works_in_firefox(firefox, address):
             assert reply.get("result", {}).get("value") == "done", (step, reply)
 
 
-@pytest.fixture
-def jupyterlab(tmp_path):
+def test_a_seed_gives_the_same_run_in_firefox_and_in_chromium(firefox, visit, address):
+    path, tab = "chapters/depression/explorer.html?seed=5", {}
+    tab["context"] = firefox("browsingContext.create", type="tab")["context"]
+    firefox("browsingContext.navigate", url=address + path, wait="complete", **tab)
+    script = f"""(async () => {{
+      for (const trial of [100, 200, 300])
+        await ({USE})("pendulum", "Fast-forward", `trial ${{trial}},`);
+      return document.querySelector(".lab-pendulum .agents").textContent;
+    }})()"""
+    reply = firefox("script.evaluate", expression=script, target=tab, awaitPromise=True)
+    assert reply["result"]["value"] == visit(path).evaluate(script)
+    assert reply["result"]["value"].count("N_success = ") == 2
+
+
+@contextmanager
+def jupyterlab(python, folder, name):
     """The address of a notebook in a JupyterLab that has its own folders and no outside contact."""
+    folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
+    environment = os.environ | dict.fromkeys(folders, str(folder))
+    environment["JUPYTER_TOKEN"] = token = secrets.token_hex()
+    command = [python, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+    command += ["--ip=127.0.0.1", "--port=0"]
+    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    options = {"cwd": folder, "env": environment}
+    with running(command, lambda: announcement(folder, "jpserver-*.json"), **options) as server:
+        yield f"{server['url']}lab/tree/{name}?token={token}"
+
+
+def open_notebook(browser, address):
+    """A page with a notebook whose kernel is ready, and a list that gathers its errors."""
+    page, errors = browser.new_page(viewport={"width": 1280, "height": 1600}), []
+    page.set_default_timeout(1000 * PATIENCE)
+    expect.set_options(timeout=1000 * PATIENCE)
+    page.on("pageerror", errors.append)
+    page.goto(address)
+    expect(page.get_by_text(re.compile(r"Python 3.*\| Idle"))).to_be_visible()
+    return page, errors
+
+
+def test_a_lab_works_straight_after_the_install_cell(browser, site, tmp_path, tmp_path_factory):
+    programs = environment(
+        tmp_path_factory.mktemp("env"), site / WHEEL, "jupyterlab", "pip", "sympy"
+    )
+    widgets = "anywidget", "ipywidgets", "jupyterlab-widgets"
+    run(tmp_path, programs / "python", "-m", "pip", "uninstall", "--yes", "stdrl", *widgets)
+    shutil.copy(site / WHEEL, tmp_path)
+    notebook = student_notebook(site, "synapse")
+    notebook.cells[1:] = [x for x in notebook.cells if "SynapseLab" in x.source]
+    nbformat.write(notebook, tmp_path / "synapse.ipynb")
+    with jupyterlab(programs / "python", tmp_path, "synapse.ipynb") as address:
+        page, errors = open_notebook(browser, address)
+        for cell in page.locator(".jp-Notebook .cm-content").all():
+            cell.press("Control+Enter")
+        lab = page.locator(".lab-synapse")
+        lab.get_by_role("slider", name="spikes a second").press("End")
+        expect(lab.locator(".readout")).to_contain_text("Steady state (dashed): 0.091")
+        assert not errors
+        page.close()
+
+
+@pytest.fixture
+def widget_notebook(tmp_path):
+    """The address of a notebook with two of the library's labs, in the project's own JupyterLab."""
     cells = [
         "from stdrl_lib.widgets.pendulum import PendulumLab\nlab = PendulumLab(0.1)\nlab",
         "print('Python sees', lab.view.rho)\nlab.controls['cells'].value = 12",
@@ -120,25 +184,12 @@ def jupyterlab(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     notebook.metadata.update(kernel)
     nbformat.write(notebook, tmp_path / "lab.ipynb")
-    folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
-    environment = os.environ | dict.fromkeys(folders, str(tmp_path))
-    environment["JUPYTER_TOKEN"] = token = secrets.token_hex()
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
-    command += ["--ip=127.0.0.1", "--port=0"]
-    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    options = {"cwd": tmp_path, "env": environment}
-    with running(command, lambda: announcement(tmp_path, "jpserver-*.json"), **options) as server:
-        yield f"{server['url']}lab/tree/lab.ipynb?token={token}"
+    with jupyterlab(sys.executable, tmp_path, "lab.ipynb") as address:
+        yield address
 
 
-def test_the_pendulum_lab_and_a_recorded_rat_work_in_jupyterlab(browser, jupyterlab):
-    page, errors = browser.new_page(viewport={"width": 1280, "height": 1600}), []
-    page.set_default_timeout(1000 * PATIENCE)
-    expect.set_options(timeout=1000 * PATIENCE)
-    page.on("pageerror", errors.append)
-    page.goto(jupyterlab)
-    expect(page.get_by_text(re.compile(r"Python 3.*\| Idle"))).to_be_visible()
+def test_the_pendulum_lab_and_a_recorded_rat_work_in_jupyterlab(browser, widget_notebook):
+    page, errors = open_notebook(browser, widget_notebook)
     cells, lab = page.locator(".jp-Notebook .cm-content"), page.locator(".lab-pendulum")
     cells.nth(0).press("Control+Enter")
 

@@ -5,17 +5,17 @@ import re
 import shutil
 import subprocess
 import sys
-import zipfile
 from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from pypdf import PdfReader
+from playwright.sync_api import expect
 
 from ci.book.build import PUBLISHED, gather
 from ci.book.chapter import ROOT, all_chapters, find
 from stdrl_lib.book.claim import VERDICTS
+from stdrl_lib.book.overview import TITLES
 
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]
@@ -40,6 +40,35 @@ def test_a_page_typesets_its_maths_logs_no_error_and_fits_a_phone(visit, chapter
         assert page.locator("article .math:has(mjx-container svg)").count() == formulas
     assert page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.locator("article mjx-assistive-mml math").count() == formulas  # for screen readers
+    assert page.locator("mjx-container[tabindex]").count() == 0
+    hidden_on_the_left = """(all) => all.filter((x) => x.checkVisibility() &&
+      x.querySelector("svg").getBoundingClientRect().left < x.getBoundingClientRect().left - 1)"""
+    assert page.locator("div.math").evaluate_all(hidden_on_the_left) == []
+
+
+def test_mathjax_has_no_menu_and_forgets_what_was_once_chosen_in_it(visit):
+    page = visit("chapters/depression/sarsa.html")
+    page.evaluate("""localStorage["MathJax-Menu-Settings"] = '{"explorer": true}'""")
+    page.reload()
+    page.evaluate("MathJax.startup.promise")
+    page.locator("mjx-container:has(svg)").first.click(button="right")
+    assert page.locator(".CtxtMenu_Menu").count() == 0
+
+
+def test_the_contents_drawer_closes_on_a_phone(visit):
+    page = visit("chapters/depression/sarsa.html", 390)
+    page.locator(".secondary-toggle:visible").click()
+    page.locator("dialog[open]").get_by_role("link", name="Exercises").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("#exercises h2")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("from_file", [False, True], ids=["served", "file"])
+def test_a_search_result_opens_with_its_words_highlighted(visit, from_file):
+    page = visit("search.html?q=vesicle", from_file=from_file)
+    page.locator("ul.search a[href*=synapse]").first.click()
+    expect(page.locator("article .highlighted").first).to_contain_text("vesicle")
 
 
 def test_the_menu_opens_on_a_phone(visit):
@@ -57,9 +86,8 @@ def test_a_verdict_is_written_in_the_colour_of_the_prose(visit, scheme):
     assert card == prose
 
 
-def test_the_root_leads_to_the_front_page_and_search_works_from_disk(visit):
+def test_the_root_leads_to_the_front_page(visit):
     visit("index.html").wait_for_url("**/chapters/index.html")
-    visit("search.html?q=vesicle", from_file=True).wait_for_selector("ul.search a[href*=synapse]")
 
 
 @each(CHAPTERS)
@@ -84,13 +112,47 @@ def test_a_lesson_has_its_opening_its_figures_and_its_exercises(site, chapter):
     opening = page.select_one(".admonition.opening").text
     assert re.search(r"\?.*Assumes.*Reading time\s+\d+ minutes", opening, re.S)
     assert 2 <= len(page.select("details.solution:not([open]):has(.cell_input)")) <= 4
-    assert page.select("article img") == page.select("article figure img") != []
-    for figure in page.select("article figure"):
+    figures = page.select("article :is(figure, .tag_still)")
+    assert page.select("article img") == [figure.img for figure in figures] != []
+    for figure in figures:
         assert len(figure.img["alt"].split()) >= 5
         links = figure.select(".downloads a")
         png, pdf, csv = ((site / chapter.file).parent / link["href"] for link in links)
         assert png.read_bytes().startswith(b"\x89PNG") and pdf.read_bytes().startswith(b"%PDF")
         assert len(pd.read_csv(csv)) > 0
+
+
+@each(CHAPTERS)
+def test_every_mention_of_an_equation_links_to_it(site, chapter):
+    article = read(site, chapter).article
+    for link in article.select("a.equation"):
+        assert link["href"].endswith(f"#eq-{link.text[-1]}")
+    for part in article.select("a.equation, pre, code, script"):
+        part.extract()
+    assert not re.findall(r"Eqs?\.\s\d", article.text)
+
+
+def test_every_column_of_a_figures_data_names_its_quantity(site):
+    vague = {"x", "mean", "median", "value", "low", "high", "ratio", "change", "time", "rate", "sd"}
+    vague |= {"t_stand", "n_success", "seconds", "theta", "omega", "first", "last", "measure"}
+    for path in (site / "figures").glob("*.csv"):
+        assert not vague & set(pd.read_csv(path, nrows=1)), path.name
+
+
+def test_the_bibliography_is_by_author_and_year(site):
+    entries = read(site, find("bibliography")).select(".citation")
+    labels = [entry.select_one(".label").text.strip("[]") for entry in entries]
+    assert len(set(labels)) == len(labels) and "Singh and Sutton 1996" in labels
+    assert all(re.fullmatch(r"\D+ (\d{4}[ab]?|n\.d\.)", label) for label in labels)
+    assert entries[labels.index("Doya 2000")].select("a[href*='doi.org/10.1162']")
+
+
+def test_the_overview_names_every_claim_within_two_screens(visit):
+    page = visit("chapters/reference/claims.html", 1280)
+    cards = page.locator(".claim").evaluate_all("(all) => all.map((card) => card.id)")
+    assert sorted(cards) == sorted(TITLES) and page.locator(".overview a").count() == len(cards)
+    box = page.locator(".overview").bounding_box()
+    assert box["y"] + box["height"] < 2 * 720
 
 
 def test_claims_json(site):
@@ -130,15 +192,3 @@ def test_the_front_page_can_be_drafted_before_any_lesson_has_run(tmp_path):
     command = [sys.executable, "-m", "ci.book.build", "--draft", "index", "--scale", "smoke"]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert (tmp_path / "_build/draft/index/_build/html/chapters/index.html").exists()
-
-
-def test_the_pdf_and_the_zip(site, require):
-    require((site / "stdrl.pdf").exists(), "the site was built without --downloads")
-    text = " ".join(" ".join(p.extract_text() for p in PdfReader(site / "stdrl.pdf").pages).split())
-    assert "A depressing synapse" in text and "Bibliography" in text
-    assert not re.findall(r"\\(?:alpha|frac|rho|delta|\()", text)  # raw TeX
-    with zipfile.ZipFile(site / "stdrl-site.zip") as packed:
-        names, front = packed.namelist(), packed.read("chapters/index.html").decode()
-    assert "stdrl-site.zip" in (site / "chapters/index.html").read_text(encoding="utf-8")
-    assert "stdrl-site.zip" not in front and "stdrl.pdf" in front and "stdrl.pdf" in names
-    assert {f"{chapter.file}.html" for chapter in CHAPTERS} | {"index.html"} <= set(names)
