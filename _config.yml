@@ -31,6 +31,7 @@ sphinx:
       - sphinx.ext.napoleon
       - author_year
       - equation_links
+      - light_pages
     autodoc_typehints: description
     autodoc_typehints_description_target: documented
     autodoc_inherit_docstrings: false

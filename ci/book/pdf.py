@@ -37,7 +37,7 @@ def _read(site: Path, chapter: Chapter) -> Any:
 def _article(site: Path, chapter: Chapter) -> Any:
     """A page's content, with its solutions open and its links pointing into the one document."""
     article, folder = _read(site, chapter).select_one("article"), posixpath.dirname(chapter.file)
-    for lab in article.select(".cell:has(.cell_output script)"):
+    for lab in article.select(".cell:has(script)"):
         lab.replace_with(BeautifulSoup(LAB_NOTE, "html.parser"))
     for item in article.select("script, .downloads, .on-screen, .toctree-wrapper, .headerlink"):
         item.decompose()
@@ -96,7 +96,7 @@ def _pages(pdf: bytes) -> dict[str, int]:
 
 def _with_bookmarks(pdf: bytes, headings: list[tuple[bool, str, str]]) -> PdfWriter:
     """Chromium's own bookmarks give a title twice if it begins a page, so we add ours."""
-    writer, pages, chapter = PdfWriter(clone_from=io.BytesIO(pdf)), _pages(pdf), None
+    writer, pages, chapter = PdfWriter(io.BytesIO(pdf), incremental=True), _pages(pdf), None
     for is_chapter, title, place in headings:
         parent = None if is_chapter else chapter
         where: Any = {"title": title, "page_number": pages[place] - 1, "parent": parent}

@@ -118,6 +118,9 @@ def table_task(transitions: Any, start: ArrayLike) -> CompiledTask:
         raise checks.InputError(f"transitions is not a table of outcomes: {error}") from None
     if len(starts) != len(first):
         raise checks.InputError(f"start must have a chance for each of the {len(first)} states")
-    constants = starts, first, np.array(rows, OUTCOME)
+    outcomes = np.zeros(len(rows), OUTCOME)  # its padding too, so that equal tables hash alike
+    for name, column in zip(OUTCOME.names or (), zip(*rows, strict=True), strict=True):
+        outcomes[name] = column
+    constants = starts, first, outcomes
     space = spaces.Discrete(len(first))
     return CompiledTask(table_reset, table_step, space, first.shape[1], constants)

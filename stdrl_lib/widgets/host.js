@@ -1,5 +1,6 @@
 // Runs a lab's view without ipywidgets: the browser's own controls, and a model that holds the state.
 import { html, tidy } from "./draw.js";
+import { onGesture } from "./gestures.js";
 
 /** As much of anywidget's model as the labs use. */
 function modelOf(state) {
@@ -33,8 +34,17 @@ function control(model, { name, label, kind, options, live, ...limits }) {
   }
   const commit = () =>
     input.value !== "" && input.validity.valid ? model.set({ [name]: value() }) : show();
-  input.oninput = () => (live ? commit() : say(value()));
-  input.onchange = commit;
+  // A slider jumps to a finger at once. That counts only when we know that it is not a scroll.
+  let mayScroll = false;
+  const trust = () => (mayScroll = false);
+  onGesture(input, { tap: trust, drag: trust });
+  Object.assign(input, {
+    onpointerdown: ({ pointerType }) => (mayScroll = pointerType === "touch"),
+    onpointercancel: show,
+    onkeydown: trust,
+    oninput: () => (live && !mayScroll ? commit() : say(value())),
+    onchange: () => (mayScroll ? show() : commit()),
+  });
   model.on(`change:${name}`, show);
   show();
   return html("label", label, input, ...(input.type === "range" ? [output] : []));

@@ -1,6 +1,7 @@
 """The PDF and the zip."""
 
 import re
+import unicodedata
 import zipfile
 
 import pytest
@@ -17,7 +18,8 @@ def pdf(site, require):
     """The PDF, and the text of each of its pages."""
     require((site / "stdrl.pdf").exists(), "the site was built without --downloads")
     reader = PdfReader(site / "stdrl.pdf")
-    return reader, [" ".join(page.extract_text().split()) for page in reader.pages]
+    texts = [unicodedata.normalize("NFKC", page.extract_text()) for page in reader.pages]
+    return reader, [" ".join(text.split()) for text in texts]
 
 
 def test_the_pdf_has_its_maths_and_tables_and_no_words_for_a_screen(pdf):

@@ -53,6 +53,8 @@ def test_scrolling_from_the_front_pages_slider_changes_nothing(visit):
     x, y = centre(slider)
     assert swipe(page, (x - 50, y), 3, -120) > 50
     expect(slider).to_have_value("0.6")
+    swipe(page, centre(slider), -50, 3)
+    expect(slider).not_to_have_value("0.6")
 
 
 @pytest.mark.parametrize(("number", "time"), [(1, 20), (2, 28)])

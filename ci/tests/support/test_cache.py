@@ -116,3 +116,12 @@ def test_a_cache_that_is_no_folder_is_named(cache):
     cache.write_text("a file")
     with pytest.raises(stdrl_lib.InputError, match="STDRL_CACHE"):
         stdrl_lib.pendulum(runs=1, trials=1)
+
+
+def test_a_table_has_the_same_key_in_every_process():
+    script = """
+import joblib
+from stdrl_lib.experiments._problem import pose
+print(joblib.hash(pose("Taxi-v4", None, None, None)))
+"""
+    assert len({subprocess.check_output([sys.executable, "-c", script]) for _ in range(2)}) == 1

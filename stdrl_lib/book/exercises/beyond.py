@@ -6,6 +6,8 @@ import numpy as np
 
 from stdrl_lib.book.exercises.marks import Mark, between, near
 from stdrl_lib.book.silences.study import Pair
+from stdrl_lib.book.your_task.study import TASKS
+from stdrl_lib.experiments.compare import compare
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.td.fast_rule import Visit
 
@@ -38,7 +40,8 @@ def lowest_bound(answer: Any) -> Mark:
 
 def untuned_gain(answer: Any) -> Mark:
     hint = "Give `compare` no lists but its default α, and take the `value` of its `gain()`."
-    return between(answer, -100, -10, hint)
+    found = compare(TASKS["MountainCar"].env, cells=10, max_steps=1000, trials=100)
+    return near(answer, found.gain().value, hint, share=0.2)
 
 
 def only_when_staying(rule: Any) -> Mark:
