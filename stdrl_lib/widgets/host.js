@@ -38,13 +38,11 @@ function control(model, { name, label, kind, options, live, ...limits }) {
   let mayScroll = false;
   const trust = () => (mayScroll = false);
   onGesture(input, { tap: trust, drag: trust });
-  Object.assign(input, {
-    onpointerdown: ({ pointerType }) => (mayScroll = pointerType === "touch"),
-    onpointercancel: show,
-    onkeydown: trust,
-    oninput: () => (live && !mayScroll ? commit() : say(value())),
-    onchange: () => (mayScroll ? show() : commit()),
-  });
+  input.addEventListener("pointerdown", (event) => (mayScroll = event.pointerType === "touch"));
+  input.addEventListener("pointercancel", show);
+  input.addEventListener("keydown", trust);
+  input.addEventListener("input", () => (live && !mayScroll ? commit() : say(value())));
+  input.addEventListener("change", () => (mayScroll ? show() : commit()));
   model.on(`change:${name}`, show);
   show();
   return html("label", label, input, ...(input.type === "range" ? [output] : []));

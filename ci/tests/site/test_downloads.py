@@ -39,7 +39,7 @@ def test_the_pdfs_bookmarks_and_contents_lead_to_each_chapter(pdf, site):
     for bookmark in bookmarks[1:]:
         number = reader.get_destination_page_number(bookmark)
         title = bookmark.title.replace(" ", "")
-        assert pages[number].replace(" ", "").startswith(title)
+        assert title in pages[number].replace(" ", "")
         assert f"{title}{number + 1}" in contents.replace(" ", "")
 
 

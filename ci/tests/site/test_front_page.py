@@ -33,6 +33,8 @@ def test_with_reduced_motion_nothing_moves_and_the_sliders_still_work(visit):
     lab.get_by_role("slider", name="ρ").press("End")
     expect(left).to_contain_text("blew up")
     expect(right).to_have_text(baseline)
+    lab.get_by_role("slider", name="ρ").click()  # in the middle of its track
+    expect(left).to_contain_text("Tenth success")
     press(lab, "Another run")
     expect(right).not_to_have_text(baseline)
 
