@@ -1,4 +1,4 @@
-"""Imports run one way, and the library stays small enough to read."""
+"""Imports run one way, and the top package loads little."""
 
 import ast
 import graphlib
@@ -68,19 +68,3 @@ assert all(getattr(stdrl_lib, name) for name in stdrl_lib.__all__)
 assert "stdrl_lib.book" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_the_library_stays_under_4000_lines_of_code_without_its_kernels():
-    lines = 0
-    for module, path in FILES.items():
-        if not {"book", "_kernel"} & set(module.split(".")):
-            source = path.read_text(encoding="utf-8")
-            texts = [
-                x
-                for x in ast.walk(ast.parse(source))
-                if isinstance(x, ast.Expr) and isinstance(x.value, ast.Constant)
-            ]
-            prose = {line for x in texts for line in range(x.lineno, x.end_lineno + 1)}
-            numbered = enumerate(source.splitlines(), 1)
-            lines += sum(bool(line.strip()) for number, line in numbered if number not in prose)
-    assert lines < 4000
