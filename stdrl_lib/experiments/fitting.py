@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import log_expit
 
-from stdrl_lib._support import checks
+from stdrl_lib._support import blas, checks
 from stdrl_lib.experiments import choice_models, stats
 from stdrl_lib.experiments.choice_models import MODELS, NETWORKS, History, Model
 from stdrl_lib.experiments.choices import in_order
@@ -107,6 +107,7 @@ def _best(
     return min(found, key=lambda result: result[0])[1:]
 
 
+@blas.one_thread()
 def fit_choices(trials: pd.DataFrame, network: bool = False, workers: int | None = None) -> Fits:
     """Fit five small models to some choices, and score each on choices that it was not fitted to.
 
