@@ -8,6 +8,7 @@ import numba
 import numpy as np
 
 from ci.benchmarks.turns import in_turns
+from stdrl_lib._support.arithmetic import sin
 from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.fast_rule import FastRule, Visit
 from stdrl_lib.td.grid import axis, locate
@@ -69,7 +70,7 @@ def physics_alone(body: Physics, rng: Any, trials: int) -> tuple[int, int]:
         theta, omega = start_angle(body, rng), 0.0
         for _ in range(body.max_steps):
             u = body.torque * (2 * (rng.random() < 0.5) - 1)
-            theta, omega = swing(body, theta, omega, math.sin(theta), u)
+            theta, omega = swing(body, theta, omega, sin(theta), u)
             cells += locate(AXES, (theta, omega))
             steps += 1
             if reward(body, theta) < 0:

@@ -83,9 +83,9 @@ def compiled(*uses: Callable[..., Any], **options: Any) -> Callable[[Callable[..
     return lambda function: Kernel(function, uses, options)
 
 
-def inlined(fastmath: Any = False) -> Callable[[F], F]:
+def inlined() -> Callable[[F], F]:
     """For a part of a kernel. It costs no call and no reference counts, but cannot allocate."""
-    return register_jitable(forceinline=True, _nrt=False, error_model="numpy", fastmath=fastmath)
+    return register_jitable(forceinline=True, _nrt=False, error_model="numpy")
 
 
 @lru_cache(maxsize=64)

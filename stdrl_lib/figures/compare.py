@@ -24,7 +24,7 @@ def comparison(
     ranked = tuning[tuning["round"] == 1].sort_values(
         ["diverged", "mean_return"], ascending=[True, False]
     )
-    best = ranked.drop_duplicates(["method", "alpha"]).sort_values("alpha")
+    best = ranked.drop_duplicates(["method", "alpha"]).sort_values("alpha", kind="stable")
     drawn = [best.assign(panel="A")]
     for (name, table), color in zip(returns.items(), cycle(COLORS), strict=False):
         tried = best[best.method == as_text(name)]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.arithmetic import root
 from stdrl_lib._support.parameters import Checked, choice, number
 from stdrl_lib.spiking.basal_ganglia import THRESHOLDS
 from stdrl_lib.spiking.plasticity import Rule
@@ -75,6 +76,6 @@ class Rat(Checked):
     @property
     def rule(self) -> Rule:
         """The one rule of actor and critic, with its constants in spikes and seconds."""
-        per_spike = self.rho ** (1 / (CORTEX_HZ * TRIAL))
+        per_spike = float(root(self.rho, CORTEX_HZ * TRIAL))
         decay = self.decay and self.decay * TRIAL
         return Rule("nearest", self.kappa, rho=per_spike, recovery=TRIAL / self.mu, decay=decay)

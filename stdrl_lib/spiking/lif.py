@@ -3,8 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from stdrl_lib._support.arithmetic import exp, log
+from stdrl_lib._support.compiled import compiled
+
 TAU_RC = 0.02  # the membrane's time constant, in seconds
 TAU_REF = 0.002  # the refractory period
+
+
+@compiled()
+def _currents_to_rates(values: np.ndarray) -> None:
+    for i in range(len(values)):
+        current = values[i]
+        values[i] = 0 if current <= 1 else 1 / (TAU_REF - TAU_RC * log(1 - 1 / current))
 
 
 def rate(current: ArrayLike) -> np.ndarray:
@@ -21,13 +31,13 @@ def rate(current: ArrayLike) -> np.ndarray:
         >>> rate([0.5, 2]).round()
         array([ 0., 63.])
     """
-    excess = np.maximum(np.asarray(current, float) - 1, 0)
-    with np.errstate(divide="ignore"):
-        return 1 / (TAU_REF + TAU_RC * np.log1p(1 / excess))
+    values = np.array(current, float, order="C")
+    _currents_to_rates(values.reshape(-1))
+    return values[()]
 
 
 def gain_and_bias(peak: np.ndarray, intercept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """α and J_bias for neurons that start to fire at `intercept` and reach `peak` Hz at 1."""
-    peak_current = -1 / np.expm1((TAU_REF - 1 / peak) / TAU_RC)
+    peak_current = 1 / (1 - exp((TAU_REF - 1 / peak) / TAU_RC))
     gain = (peak_current - 1) / (1 - intercept)
     return gain, 1 - gain * intercept

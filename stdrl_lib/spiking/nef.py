@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.arithmetic import root
 from stdrl_lib._support.checks import finite
+from stdrl_lib._support.matrices import Inverse, coarsened, gram, product
 from stdrl_lib.spiking import lif
 
 Function = Callable[[np.ndarray], ArrayLike]  # points, a row each, to their values, a row each
@@ -23,7 +25,7 @@ def sphere(rng: np.random.Generator, n: int, dims: int) -> np.ndarray:
 
 def ball(rng: np.random.Generator, n: int, dims: int) -> np.ndarray:
     """`n` points spread evenly through the unit ball."""
-    return sphere(rng, n, dims) * rng.random((n, 1)) ** (1 / dims)
+    return sphere(rng, n, dims) * root(rng.random((n, 1)), dims)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,7 @@ class Ensemble:
         x = finite("x", x)
         if x.shape[-1:] != (self.dims,):
             raise checks.InputError(f"x must be rows of {self.dims} numbers")
-        return lif.rate(x @ self.scaled_encoders.T + self.bias)
+        return lif.rate(product(x, self.scaled_encoders.T) + self.bias)
 
     def decoders(self, function: Function | None = None, noise: float = 0.1) -> np.ndarray:
         """Least-squares decoders, for rates that are noisy.
@@ -103,11 +105,12 @@ class Ensemble:
             The decoders, per Hz, with shape (neurons, values).
         """
         checks.number("noise", noise, 1e-6)
-        a = self.rates(self.points)
+        a = coarsened(self.rates(self.points))
         if not a.any():
             raise checks.InputError("points must include some at which a neuron fires")
-        gram = a.T @ a + len(a) * (noise * a.max()) ** 2 * np.eye(self.n)
-        return np.linalg.solve(gram, a.T @ evaluate(function, self.points))
+        variance = np.square(noise * a.max())
+        inverse = Inverse(gram(a) + len(a) * variance * np.eye(self.n))
+        return inverse.times(product(evaluate(function, self.points).T, a).T)
 
 
 def evaluate(function: Function | None, points: np.ndarray) -> np.ndarray:
@@ -202,4 +205,4 @@ def weights(
     decoders = pre.decoders(function, noise)
     if decoders.shape[1] != post.dims:
         raise checks.InputError(f"function must give {post.dims} values, not {decoders.shape[1]}")
-    return decoders @ post.scaled_encoders.T
+    return product(decoders, post.scaled_encoders.T)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.checks import finite
+from stdrl_lib._support.matrices import product
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.nef import Ensemble, Function
 from stdrl_lib.spiking.plasticity import Activity, Rule, Triplet
@@ -46,7 +47,7 @@ class Connection:
         """What each neuron's Hz, or each component of an input, adds to `post`."""
         if isinstance(self.pre, Input):
             return self.transform.T
-        return self.pre.decoders(self.function) @ self.transform.T
+        return product(self.pre.decoders(self.function), self.transform.T)
 
 
 @dataclass(frozen=True, eq=False)

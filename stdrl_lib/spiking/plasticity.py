@@ -9,6 +9,7 @@ from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.arithmetic import exp
 from stdrl_lib._support.parameters import Checked, choice, number
 
 SIMULTANEOUS = 1e-9  # seconds; times that differ by less differ only in their rounding
@@ -200,7 +201,7 @@ def terms(rule: Rule, dt: float) -> Terms:
     p = rule.name if isinstance(rule.name, Triplet) else named.get(rule.name, ALL_TO_ALL)
     timed, sign = rule.name != "rate", 1 if rule.name == "simulator" else -1
     return Terms(
-        steady=0.0 if timed else math.expm1(dt / p.tau_plus),  # r1 times this averages a_i·dt
+        steady=0.0 if timed else 1 / decay(dt, p.tau_plus) - 1,  # r1 times this averages a_i·dt
         a2_post=timed * p.a2_plus,
         a3_post=timed * p.a3_plus,
         a2_pre=sign * p.a2_minus,
@@ -216,7 +217,7 @@ def terms(rule: Rule, dt: float) -> Terms:
 
 def decay(dt: float, tau: float | None) -> float:
     """The share of something that is left after `dt`. With no time constant, nothing is."""
-    return math.exp(-dt / tau) if tau else 0.0
+    return float(exp(-dt / tau)) if tau else 0.0
 
 
 class Activity(NamedTuple):

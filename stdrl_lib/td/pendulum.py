@@ -8,6 +8,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.arithmetic import sin
 from stdrl_lib.td.settings import Task
 
 LIMIT = 4 * math.pi  # of the grid in both θ and ω, and of rotation
@@ -37,7 +38,7 @@ def physics(task: Task) -> Physics:
         dt=task.dt,
         friction=task.friction,
         weight=task.mass * task.gravity * task.length,
-        mobility=1 / (task.mass * task.length**2),
+        mobility=1 / (task.mass * task.length * task.length),
         torque=task.torque,
         hanging=task.start == "hanging",
         omega_first=task.euler == "omega-first",
@@ -111,7 +112,7 @@ class PendulumEnv(gym.Env):
 
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
         p, u = self.physics, self.physics.torque * (1 if action else -1)
-        self.theta, self.omega = swing(p, self.theta, self.omega, math.sin(self.theta), u)
+        self.theta, self.omega = swing(p, self.theta, self.omega, sin(self.theta), u)
         self.steps += 1
         terminated, truncated = abs(self.theta) > LIMIT, self.steps >= p.max_steps
         return self._observe(), reward(p, self.theta), terminated, truncated, {}

@@ -32,7 +32,7 @@ def test_tuning_curves_and_decoders(dims):
         _, rates = nengo.utils.ensemble.tuning_curves(parts[a], peer, inputs=a.points)
         decoders = peer.data[peer.model.toplevel.connections[0]].weights
     assert a.rates(a.points) == pytest.approx(rates, abs=1e-6)
-    assert a.decoders(np.square) == pytest.approx(decoders.T, abs=1e-10)
+    assert a.decoders(np.square) == pytest.approx(decoders.T, abs=1e-9)  # we fit to 20 bits
 
 
 @pytest.mark.parametrize("dt", [0.001, 0.0005])

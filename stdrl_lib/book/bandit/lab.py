@@ -53,7 +53,7 @@ def _world(rat: Rat, seed: int) -> dict[str, Any]:
             (number[cells], int(neuron))
             for pair in shown
             for cells in pair
-            for neuron in np.argsort((1 - cells.bias) / cells.gain)[:NEURONS]
+            for neuron in np.argsort((1 - cells.bias) / cells.gain, kind="stable")[:NEURONS]
         ],
         "readout": [number[probe] for probe in brain.outputs[rat.readout]],
         "sign": -1 if rat.readout == "GPi" else 1,

@@ -95,5 +95,6 @@ def search(
     for _ in range(2):
         runs = range(first, first + max(budget // 2 // len(rats), 1))
         shares = [merit(x) for x in _sessions(rats, schedule, TUNING_SEED, runs)]
-        rats, first = [rats[i] for i in np.argsort(shares)[::-1][: len(rats) // 4 + 1]], runs.stop
+        ranking = np.argsort(shares, kind="stable")[::-1]  # so that ties fall alike everywhere
+        rats, first = [rats[i] for i in ranking[: len(rats) // 4 + 1]], runs.stop
     return Searched(ranges, rats[0], _sessions(rats[:1], schedule, REPORT_SEED, range(report))[0])

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.compiled import compiled
 from stdrl_lib._support.seeds import generator
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.lif import TAU_REF
 from stdrl_lib.spiking.nef import Ensemble, Function
 from stdrl_lib.spiking.network import TAU, Network
-from stdrl_lib.spiking.plasticity import Rule
+from stdrl_lib.spiking.plasticity import Rule, decay
 from stdrl_lib.spiking.running import DT
 from stdrl_lib.spiking.simulator import Simulator
 
@@ -88,10 +88,19 @@ def random_walk(rng: np.random.Generator, seconds: float, dims: int, dt: float =
     return np.abs((free - 1) % 4 - 2) - 1
 
 
+@compiled()
+def _filtered(x: np.ndarray, kept: float) -> np.ndarray:
+    y = np.zeros_like(x)
+    for t in range(1, len(x)):
+        for k in range(x.shape[1]):
+            y[t, k] = kept * y[t - 1, k] + (1 - kept) * x[t - 1, k]
+    return y
+
+
 def smooth(x: np.ndarray, dt: float = DT, tau: float = TAU) -> np.ndarray:
     """A signal as it is after crossing one synapse, which also takes one step."""
-    decay = np.exp(-dt / tau)
-    return lfilter([0, 1 - decay], [1, -decay], x, axis=0)
+    columns = np.array(x, float, order="C").reshape(len(x), -1)
+    return _filtered(columns, decay(dt, tau)).reshape(np.shape(x))
 
 
 class Score(NamedTuple):

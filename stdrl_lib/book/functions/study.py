@@ -38,7 +38,7 @@ def _learning_run(setup: Setup, seed: int, run: int) -> tuple[np.ndarray, float]
         learner.train(setup.seconds / setup.tests)
         scores.append(learner.test())
     learned, analytic = learner.matrices()
-    return np.array(scores), float(np.linalg.norm(learned - analytic) / np.linalg.norm(analytic))
+    return np.array(scores), np.sqrt(np.sum((learned - analytic) ** 2) / np.sum(analytic**2))
 
 
 def _control_run(setup: Setup, seed: int, run: int, noise: float) -> Score:

@@ -29,7 +29,7 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
         | {f"{USUAL.get(k, k)} with depression": a.summary()[k] for k in REPORTED}
         | {f"{USUAL.get(k, k)} without": b.summary()[k] for k in REPORTED}
         for subset, (a, b) in pairs.items()
-    ).sort_values("value", ignore_index=True)
+    ).sort_values("value", kind="stable", ignore_index=True)
     figure, (top, bottom) = panels(2, 1, height=4.6, sharex=True, height_ratios=[5, 3])
     censored = table.filter(like="censored").sum(axis=1) > 0
     top.vlines(table.index, table.low, table.high, style.MECHANISM, linewidth=1)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
+from stdrl_lib._support.arithmetic import sin
 from stdrl_lib._support.compiled import compiled
 from stdrl_lib._support.jobs import run_jobs
 from stdrl_lib._support.seeds import generator
@@ -44,7 +45,7 @@ def _ride(
             catch_up(agent.table, s, 0)
         a, _ = choose(driver, s, rng.random())
         for _ in range(body.max_steps):
-            theta, omega = swing(body, theta, omega, np.sin(theta), body.torque * (2.0 * a - 1))
+            theta, omega = swing(body, theta, omega, sin(theta), body.torque * (2.0 * a - 1))
             s_next, r = index(locate(axes, (theta, omega))), reward(body, theta)
             for agent in agents:
                 if s_next != s:

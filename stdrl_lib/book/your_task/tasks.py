@@ -7,6 +7,7 @@ import gymnasium as gym
 import numpy as np
 from numba.extending import register_jitable
 
+from stdrl_lib._support.arithmetic import cos, sin
 from stdrl_lib.td.compiled_task import CompiledTask
 
 State = tuple[float, ...]
@@ -27,7 +28,7 @@ def _car_reset(rng: np.random.Generator) -> State:
 def _car_step(state: State, action: int, rng: Any) -> Outcome:
     """Moore's car, on a road whose height is sin 3x, with a wall at its left end."""
     x, speed = state
-    speed = _within(speed + (0.001 * (action - 1) - 0.0025 * math.cos(3 * x)), -0.07, 0.07)
+    speed = _within(speed + (0.001 * (action - 1) - 0.0025 * cos(3 * x)), -0.07, 0.07)
     x = _within(x + speed, -1.2, 0.6)
     if x == -1.2:
         speed = max(speed, 0.0)
@@ -53,9 +54,9 @@ def _pole_reset(rng: np.random.Generator) -> State:
 def _pole_step(state: State, action: int, rng: Any) -> Outcome:
     """Barto, Sutton and Anderson's 0.1 kg pole of 1 m on a 1 kg cart, pushed with 10 N."""
     x, speed, angle, spin = state
-    sine, cosine, mass, moment, dt = math.sin(angle), math.cos(angle), 1.1, 0.05, 0.02
-    push = (10.0 * (2 * action - 1) + moment * spin**2 * sine) / mass
-    spin_rate = (9.8 * sine - cosine * push) / (2 / 3 - moment * cosine**2 / mass)
+    sine, cosine, mass, moment, dt = sin(angle), cos(angle), 1.1, 0.05, 0.02
+    push = (10.0 * (2 * action - 1) + moment * spin * spin * sine) / mass
+    spin_rate = (9.8 * sine - cosine * push) / (2 / 3 - moment * cosine * cosine / mass)
     acceleration = push - moment * spin_rate * cosine / mass
     x, angle = x + dt * speed, angle + dt * spin
     fallen = abs(x) > 2.4 or abs(angle) > math.radians(12)
@@ -66,13 +67,13 @@ def _pole_step(state: State, action: int, rng: Any) -> Outcome:
 def _acrobot_rates(y: State, torque: float) -> State:
     """Sutton's two links, each of 1 kg and 1 m with an inertia of 1, driven at the elbow."""
     shoulder, elbow, shoulder_spin, elbow_spin = y
-    sine, cosine = math.sin(elbow), math.cos(elbow)
+    sine, cosine = sin(elbow), cos(elbow)
     whole, coupling, outer = 3.5 + cosine, 1.25 + 0.5 * cosine, 1.25  # the matrix of inertia
-    outer_weight = 4.9 * math.sin(shoulder + elbow)
+    outer_weight = 4.9 * sin(shoulder + elbow)
     whirl = 0.5 * sine * elbow_spin * (elbow_spin + 2 * shoulder_spin)
-    on_shoulder = whirl - 14.7 * math.sin(shoulder) - outer_weight
-    on_elbow = torque - 0.5 * sine * shoulder_spin**2 - outer_weight
-    determinant = whole * outer - coupling**2
+    on_shoulder = whirl - 14.7 * sin(shoulder) - outer_weight
+    on_elbow = torque - 0.5 * sine * shoulder_spin * shoulder_spin - outer_weight
+    determinant = whole * outer - coupling * coupling
     return (
         shoulder_spin,
         elbow_spin,
@@ -92,10 +93,10 @@ def _acrobot_state(y: State) -> State:
     shoulder, elbow = y[0], y[1]
     spins = _within(y[2], -4 * math.pi, 4 * math.pi), _within(y[3], -9 * math.pi, 9 * math.pi)
     return (
-        math.cos(shoulder),
-        math.sin(shoulder),
-        math.cos(elbow),
-        math.sin(elbow),
+        cos(shoulder),
+        sin(shoulder),
+        cos(elbow),
+        sin(elbow),
         spins[0],
         spins[1],
         shoulder,
@@ -119,7 +120,7 @@ def _acrobot_step(state: State, action: int, rng: Any) -> Outcome:
     fourth = _acrobot_rates(_moved(y, third, dt), torque)
     for rates, weight in (first, 1), (second, 2), (third, 2), (fourth, 1):
         y = _moved(y, rates, dt * weight / 6)
-    high = -math.cos(y[0]) - math.cos(y[0] + y[1]) > 1
+    high = -cos(y[0]) - cos(y[0] + y[1]) > 1
     return _acrobot_state(y), 0.0 if high else -1.0, high
 
 

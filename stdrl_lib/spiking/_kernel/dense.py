@@ -5,18 +5,19 @@ Those have a term at presynaptic spikes, traces that are cut off, or a trace in 
 
 from typing import Any
 
-from stdrl_lib.spiking._kernel.lanes import WIDTH, load, spread, store
+from stdrl_lib._support.compiled import inlined
+from stdrl_lib._support.lanes import WIDTH, load, spread, store
 from stdrl_lib.spiking._kernel.lazy import depress
-from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32, inner
+from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32
 from stdrl_lib.spiking.plasticity import pairing
 
 
-@inner
+@inlined()
 def _faded(p: Any, trace: float, share: float) -> float:
     return trace * share + TINY if trace * share >= p.cutoff else f32(0)
 
 
-@inner
+@inlined()
 def step(s: State, p: Any, clock: int, dt: float, learn: float) -> None:
     """One step of `Terms`. The tally holds only this step's postsynaptic factor."""
     own, post = p.own, p.post - p.own
@@ -44,7 +45,7 @@ def step(s: State, p: Any, clock: int, dt: float, learn: float) -> None:
         if fired:
             pre.r1, pre.r2 = p.keep * pre.r1 + 1, p.keep * pre.r2 + 1
             if p.rho < 1:
-                depress(p, pre, clock, dt)
+                depress(p, pre, clock)
             add_scaled(s.synaptic, own, (f32(1) - p.decay) / dt, s.weights, row, p.n_post)
     for j in range(own, own + p.n_post):
         if s.spikes[post + j]:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.lanes import WIDTH
 from stdrl_lib.spiking._kernel import state
-from stdrl_lib.spiking._kernel.lanes import WIDTH
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Network, Plastic
 from stdrl_lib.spiking.plasticity import RELAX_EVERY, Rule, decay, terms
@@ -125,7 +125,7 @@ class Layout:
             "adapts": bool(rule.homeostasis),
             "decay": decay(self.dt, p.tau),
             "rho": rule.rho,
-            "recovery": rule.recovery,
+            "recovering": 1 - decay(self.dt, rule.recovery),
             "fade": 1,
             "inhibited": rule.inhibition,
             "relaxing": 1 - decay(RELAX_EVERY * self.dt, rule.decay) if rule.decay else 0,

@@ -11,17 +11,18 @@ spike changes the share, and the stored row makes up for it. This is exact, but 
 
 from typing import Any
 
-import numpy as np
 from numba import uint32 as u32
 
-from stdrl_lib.spiking._kernel.lanes import WIDTH, load, spread, store
-from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32, inner
+from stdrl_lib._support.arithmetic import whole_power
+from stdrl_lib._support.compiled import inlined
+from stdrl_lib._support.lanes import WIDTH, load, spread, store
+from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32
 from stdrl_lib.spiking.plasticity import pairing
 
 FADED = 0.02  # at this fade, tallies are folded into the stored weights, to keep their precision
 
 
-@inner
+@inlined()
 def postsynaptic(s: State, p: Any, learn: float) -> None:
     """Add this step's postsynaptic factors to the tallies, and step the traces and synapses."""
     p.fade *= p.r1_decay
@@ -41,14 +42,14 @@ def postsynaptic(s: State, p: Any, learn: float) -> None:
         store(s.synaptic, j, load(s.synaptic, j) * decay + spread(TINY))
 
 
-@inner
+@inlined()
 def _row(s: State, p: Any, k: int) -> Any:
     """Where the weights of the k-th neuron that fired start, and the fall in its share."""
     i = s.fired[u32(k)]
     return p.weights_at + i * p.n_post, spread(s.pre[p.pre_at + i].share_lost)
 
 
-@inner
+@inlined()
 def _take(s: State, row: Any, j: int, tally: Any) -> Any:
     """Some stored weights of a row. They then make up for the fall in its share."""
     stored = load(s.weights, row[0] + j)
@@ -56,7 +57,7 @@ def _take(s: State, row: Any, j: int, tally: Any) -> Any:
     return stored
 
 
-@inner
+@inlined()
 def _send(s: State, p: Any, count: int, size: float) -> None:
     """Add the stored rows of the neurons that fired to the synapses, four at a time if it can."""
     own, n = p.own, p.n_post
@@ -73,14 +74,14 @@ def _send(s: State, p: Any, count: int, size: float) -> None:
             store(s.synaptic, own + j, load(s.synaptic, own + j) + spread(size) * rows)
 
 
-@inner
-def depress(p: Any, pre: Any, clock: int, dt: float) -> None:
+@inlined()
+def depress(p: Any, pre: Any, clock: int) -> None:
     """Kubota's depression, at a spike of one presynaptic neuron."""
-    pre.d_found = 1 - (1 - pre.d) * np.exp((pre.fired_at - clock) * dt / p.recovery)
+    pre.d_found = 1 - (1 - pre.d) * whole_power(1.0 - p.recovering, clock - pre.fired_at)
     pre.d, pre.fired_at = p.rho * pre.d_found, clock
 
 
-@inner
+@inlined()
 def presynaptic(s: State, p: Any, clock: int, dt: float) -> None:
     """Each spike raises its trace, and sends its row of weights to the synapses."""
     spikes, count = s.spikes[p.pre :], 0
@@ -93,7 +94,7 @@ def presynaptic(s: State, p: Any, clock: int, dt: float) -> None:
         pre.r1, before = p.keep * pre.r1 + unfaded, pre.share
         pre.share = pre.r1 * pre.factor
         if p.rho < 1:
-            depress(p, pre, clock, dt)
+            depress(p, pre, clock)
             pre.share *= pre.d_found
         pre.share_lost = before - pre.share
         shares += before
@@ -101,7 +102,7 @@ def presynaptic(s: State, p: Any, clock: int, dt: float) -> None:
     add_scaled(s.synaptic, p.own, size * shares, s.tally, p.own, p.n_post)
 
 
-@inner
+@inlined()
 def fold(s: State, p: Any) -> None:
     """Move the tallies into the stored weights."""
     for i in range(p.n_pre):

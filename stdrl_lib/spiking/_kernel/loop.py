@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numba import uint32 as u32
 
-from stdrl_lib._support.compiled import compiled
+from stdrl_lib._support.compiled import compiled, inlined
+from stdrl_lib._support.lanes import WIDTH, load, spread, store, total
 from stdrl_lib.spiking._kernel import dense, lazy, neuron
-from stdrl_lib.spiking._kernel.lanes import WIDTH, load, spread, store, total
-from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32, inner
+from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32
 from stdrl_lib.spiking.plasticity import RELAX_EVERY
 
 
-@inner
+@inlined()
 def _filter(s: State) -> None:
     for synapse in s.synapses:
         synapse.level = synapse.level * synapse.decay + TINY
@@ -28,7 +28,7 @@ def _filter(s: State) -> None:
         s.sums[synapse.target] += synapse.level
 
 
-@inner
+@inlined()
 def _encode(s: State) -> None:
     for j in range(0, len(s.bias), WIDTH):
         store(s.current, j, load(s.bias, j))
@@ -51,7 +51,7 @@ def _encode(s: State) -> None:
         s.current[j] += s.noise[j] * f32(np.int32(bits))
 
 
-@inner
+@inlined()
 def _fire(s: State, dt: float) -> None:
     for j in range(len(s.voltage)):
         s.voltage[j] = neuron.charge(s.voltage[j], s.asleep[j], s.current[j], dt)
@@ -60,7 +60,7 @@ def _fire(s: State, dt: float) -> None:
         s.spikes[j] = f32(1) if fired else f32(0)
 
 
-@inner
+@inlined()
 def _decode(s: State) -> None:
     for row in s.decoding:
         decoded = spread(0)
@@ -69,14 +69,14 @@ def _decode(s: State) -> None:
         s.sources[row.value] = total(decoded)
 
 
-@inner
+@inlined()
 def _adapt(s: State, p: Any, learn: float) -> None:
     """Homeostasis."""
     for j in range(p.own, p.own + p.n_post):
         s.adapted[j] += learn * (s.rise[j] - s.drop[j] * s.spikes[p.post - p.own + j])
 
 
-@inner
+@inlined()
 def _relax(s: State, p: Any) -> None:
     """Move each weight some of the way back to where it started."""
     if not p.is_dense:
@@ -86,7 +86,7 @@ def _relax(s: State, p: Any) -> None:
         store(s.weights, k, weights + spread(p.relaxing) * (load(s.first_weights, k) - weights))
 
 
-@inner
+@inlined()
 def _learn(s: State, p: Any, clock: int, dt: float, learn: float) -> None:
     if p.is_dense:
         dense.step(s, p, clock, dt, learn)
@@ -101,7 +101,7 @@ def _learn(s: State, p: Any, clock: int, dt: float, learn: float) -> None:
         _relax(s, p)
 
 
-@compiled(fastmath=True, _nrt=False)  # nothing allocates, so arrays need no reference counts
+@compiled(_nrt=False)  # nothing allocates, so arrays need no reference counts
 def advance(
     s: State,
     clock: int,

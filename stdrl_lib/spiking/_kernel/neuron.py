@@ -9,7 +9,7 @@ from stdrl_lib.spiking.lif import TAU_RC, TAU_REF
 # neurons at once. For a step of 1 ms they are good to a few parts in 100,000.
 
 
-@register_jitable(fastmath=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def charge(voltage: float, asleep: float, current: float, dt: float) -> float:
     """The voltage after a step of steady current, less the refractory time still left."""
     x = max(dt - asleep, f32(0)) * f32(1 / TAU_RC)
@@ -17,7 +17,7 @@ def charge(voltage: float, asleep: float, current: float, dt: float) -> float:
     return max(voltage + (current - voltage) * charged, f32(0))
 
 
-@register_jitable(fastmath=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def fire(voltage: float, asleep: float, current: float, dt: float) -> tuple[float, float, bool]:
     """Reset a neuron past its threshold. Its refractory time runs from the moment it crossed."""
     fired = voltage > f32(1)

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib.spiking._kernel.lanes import WIDTH, load, spread, store
+from stdrl_lib._support.lanes import WIDTH, load, spread, store
 from stdrl_lib.spiking.plasticity import Terms
 
 f32: Any = np.float32
 TINY = f32(1e-12)  # keeps decaying values out of the slow, denormal range
-inner = inlined(fastmath=True)
 
 
 def _record(whole: str, real: str = "") -> np.dtype:
@@ -23,7 +22,7 @@ LINK = _record("source synapse", "weight")
 SYNAPSE = _record("target", "decay level")
 PLASTIC = _record(
     "pre n_pre post n_post own weights_at pre_at is_dense adapts inhibited",
-    " ".join(Terms._fields) + " decay rho recovery fade relaxing eligible_decay",
+    " ".join(Terms._fields) + " decay rho recovering fade relaxing eligible_decay",
 )
 PRE = _record("fired_at", "r1 r2 share share_lost factor d d_found")
 
@@ -63,7 +62,7 @@ class State(NamedTuple):
     fired: np.ndarray  # room for a list of neurons
 
 
-@inner
+@inlined()
 def add_scaled(
     to: np.ndarray, start: int, scale: float, source: np.ndarray, at: int, n: int
 ) -> None:

@@ -14,17 +14,18 @@ sums are short, and all the states that a stretch has not yet met share one pair
 the kernel, t counts the steps of the present stretch.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 
+from stdrl_lib._support.arithmetic import whole_power
 from stdrl_lib._support.compiled import inlined
+from stdrl_lib._support.lanes import WIDTH, load, spread_double, total
 
 index: Any = numba.uintp  # an unsigned index spares Numba the test for negative ones
 STRETCH = 256  # steps
-BLOCK = 16  # the sums are taken this many terms at a time
+LENGTH = STRETCH + WIDTH  # of the arrays that are summed, since the last lanes may pass the end
 FADING, RECOVERED, KEPT, REGAINED = range(4)  # the rows of `Table.weights`
 
 STATE = np.dtype(
@@ -58,39 +59,45 @@ class Table(NamedTuple):
     actions: Any  # only its length counts; that of a tuple is known when compiling
     alpha: float
     m: float
-    log_m: float
+
+
+def _powers(base: float) -> np.ndarray:
+    """1, base, base², and so on."""
+    factors = np.full(LENGTH, base)
+    factors[0] = 1
+    return factors.cumprod()
 
 
 def empty(states: int, actions: Any, alpha: float, c: float, m: float, first: float) -> Table:
     """The table before any learning. `first` stands for m^j at j = 1, or is 0 to leave d out."""
-    k = np.arange(STRETCH + BLOCK)
     records = np.zeros(states, STATE)
     records["d"], records["known"] = 1, -1
-    weights = c**k, 1 - m**k, c ** (k + 1) * first * m**k, c ** (k + 1) * (1 - first * m**k)
+    fading, unrecovered = _powers(c), _powers(m)
+    kept, regained = c * fading * first * unrecovered, c * fading * (1 - first * unrecovered)
     return Table(
         q=np.zeros((states, len(actions))),
         e=np.zeros((states, len(actions))),
         states=records,
         active=np.zeros(states, np.uintp),
         clock=np.zeros(1, CLOCK),
-        errors=np.zeros(len(k)),
+        errors=np.zeros(LENGTH),
         sums=np.zeros((STRETCH + 1, 2)),
-        weights=np.array(weights),
+        weights=np.array([fading, 1 - unrecovered, kept, regained]),
         actions=actions,
         alpha=alpha,
         m=m,
-        log_m=math.log(m) if m else -math.inf,
     )
 
 
 def present_d(table: Table) -> np.ndarray:
     """Every state's d between two trials."""
     d, since, clock = table.states["d"], table.states["idle_since"], table.clock[0]
-    recovered = d + (1 - d) * (1 - table.m ** (clock["elapsed"] - since))
+    unrecovered = np.array([whole_power(table.m, idle) for idle in clock["elapsed"] - since])
+    recovered = d + (1 - d) * (1 - unrecovered)
     return np.where(since <= clock["rested"], 1.0, recovered)
 
 
-@inlined()  # no fused operations: an update that cancels a value must leave a tie, not 1e-17
+@inlined()
 def update(table: Table, x: int, error: float) -> None:
     """Eq. 7 for one state, where `error` is d·δ."""
     for a in range(len(table.actions)):
@@ -104,7 +111,7 @@ def fade(table: Table, x: int, share: float) -> None:
         table.e[x, index(a)] *= share
 
 
-@inlined(fastmath={"contract"})
+@inlined()
 def record(table: Table, t: int, delta: float) -> None:
     """Keep step t's error for the states that miss it."""
     table.errors[index(t)] = delta
@@ -112,7 +119,7 @@ def record(table: Table, t: int, delta: float) -> None:
     table.sums[0, 1] += table.weights[REGAINED, index(t)] * delta
 
 
-@inlined(fastmath={"contract"})
+@inlined()
 def _skip(table: Table, x: int, missed: int, kept: float, regained: float) -> None:
     """Give one state all the steps that it missed, from their two sums."""
     state = table.states[x]
@@ -122,13 +129,14 @@ def _skip(table: Table, x: int, missed: int, kept: float, regained: float) -> No
     state.d = d + (1 - d) * table.weights[RECOVERED, index(missed)]
 
 
-@inlined(fastmath={"reassoc", "contract"})  # lets the sums use vector instructions
+@inlined()
 def _sums(table: Table, first: int, steps: int) -> tuple[float, float]:
-    kept = regained = 0.0
-    for j in range((steps + BLOCK - 1) // BLOCK * BLOCK):
-        kept += table.weights[KEPT, index(j)] * table.errors[index(first + j)]
-        regained += table.weights[REGAINED, index(j)] * table.errors[index(first + j)]
-    return kept, regained
+    kept = regained = spread_double(0.0)
+    for j in range(0, steps, WIDTH):
+        errors = load(table.errors, first + j)
+        kept = kept + load(table.weights[KEPT], j) * errors
+        regained = regained + load(table.weights[REGAINED], j) * errors
+    return total(kept), total(regained)
 
 
 @inlined()
@@ -138,7 +146,7 @@ def _activate(table: Table, x: int, t: int) -> None:
     if state.idle_since <= clock.rested:
         state.d = 1.0
     elif idle:
-        state.d += (1 - state.d) * (1 - math.exp(idle * table.log_m))
+        state.d += (1 - state.d) * (1 - whole_power(table.m, idle))
     table.active[index(clock.active)] = x
     clock.active += 1
 
@@ -157,7 +165,7 @@ def catch_up(table: Table, x: int, t: int) -> None:
     table.states[x].known = t
 
 
-@inlined(fastmath={"contract"})
+@inlined()
 def _sum_backwards(table: Table, t: int) -> None:
     """Fill in the two sums from every step on, in one pass, and clear the errors."""
     c, m, sums = table.weights[FADING, 1], table.m, table.sums

@@ -1,6 +1,5 @@
 """Which tasks the kernel may step by itself. It does so only where it surely has the same task."""
 
-import math
 import pickle
 from functools import lru_cache
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
+from stdrl_lib._support.arithmetic import sin
 from stdrl_lib._support.compiled import inlined
 from stdrl_lib.td._kernel.loop import Goal, Run, run_compiled, run_in_python
 from stdrl_lib.td.compiled_task import CompiledTask, table_task
@@ -86,14 +86,14 @@ def run_pendulum(settings: Settings, rng: np.random.Generator, trials: int, cap:
 @inlined()
 def _pendulum_reset(rng: np.random.Generator, p: Physics) -> tuple[float, float, float]:
     theta = start_angle(p, rng)
-    return theta, 0.0, math.sin(theta)
+    return theta, 0.0, sin(theta)
 
 
 @inlined()
 def _pendulum_step(state: Any, action: int, rng: Any, p: Physics) -> Any:
     """The state carries the next step's sine, so that its slow sum overlaps with learning."""
     theta, omega = swing(p, state[0], state[1], state[2], p.torque * (2 * action - 1))
-    return (theta, omega, math.sin(theta)), reward(p, theta), abs(theta) > LIMIT
+    return (theta, omega, sin(theta)), reward(p, theta), abs(theta) > LIMIT
 
 
 def compiled_pendulum(p: Physics) -> CompiledTask:
