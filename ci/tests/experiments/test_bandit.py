@@ -12,6 +12,7 @@ from stdrl_lib.cli import main
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.bandit import record_bandit, run_bandit
 from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, REWARD, Rat
+from stdrl_lib.spiking.brain import TIE
 from stdrl_lib.spiking.maze import Blocks, Mastery
 from stdrl_lib.spiking.q_learner import Softmax
 
@@ -59,7 +60,9 @@ def test_a_recording_is_the_same_session_and_shows_why_each_arm_was_chosen(reado
     [run] = record_bandit(Rat(readout=readout), SURE)
     pd.testing.assert_frame_equal(run.trials, run_bandit(Rat(readout=readout), SURE, 1))
     means = run.outputs[readout][:, run.phase == APPROACH].mean(axis=1)
-    np.testing.assert_array_equal(pick(means, axis=1), run.trials.choice == "right")
+    decided = np.ptp(means, axis=1) >= TIE  # a coin chose the others
+    assert decided.any()
+    assert (pick(means, axis=1) == (run.trials.choice == "right"))[decided].all()
     assert run.spikes["GPi"].shape == (SURE.trials, len(run.phase), 2, 10)
 
 

@@ -13,7 +13,8 @@ from stdrl_lib.book.functions.lab import FunctionLab
 from stdrl_lib.book.selection.lab import SelectionLab
 from stdrl_lib.experiments.bandit import record_bandit
 from stdrl_lib.figures import style
-from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI
+from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, Rat
+from stdrl_lib.spiking.brain import TIE
 from stdrl_lib.spiking.maze import Blocks
 from stdrl_lib.widgets.explorer import Explorer
 from stdrl_lib.widgets.lab import bundle
@@ -70,8 +71,15 @@ def test_each_row_of_the_mazes_rasters_is_a_recorded_neuron():
         assert (fired == rasters[:, nucleus, arm, neuron, :, None]).all(axis=(0, 1)).any()
 
 
-def test_the_output_that_the_maze_draws_agrees_with_every_choice():
-    [run] = record_bandit()
-    for trial in MazeLab(run).view.trials:
-        drawn = np.frombuffer(base64.b64decode(trial["output"]), "<f4").reshape(-1, 2)
-        assert drawn[run.phase[::BIN] == APPROACH].mean(axis=0).argmax() == trial["arm"]
+@pytest.mark.parametrize("lesion", [(), "thalamus"])
+def test_the_maze_draws_the_output_that_chose_or_a_tie_where_a_coin_did(lesion):
+    [run] = record_bandit(Rat(lesion=lesion))
+    trials = MazeLab(run).view.trials
+    drawn = [np.frombuffer(base64.b64decode(x["output"]), "<f4").reshape(-1, 2) for x in trials]
+    left, right = np.array(drawn)[:, run.phase[::BIN] == APPROACH].mean(axis=1).T
+    arms, tossed = np.array([x["arm"] for x in trials]), abs(right - left) < TIE
+    assert (arms == (right > left))[~tossed].all()
+    if lesion:  # neither thalamus fires, so every choice is the coin's
+        assert tossed.all() and set(arms) == {0, 1}
+    else:
+        assert not tossed.all()
