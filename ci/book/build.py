@@ -17,6 +17,7 @@ from ci.book.browser import find_chromium
 from ci.book.chapter import BUILD, ROOT, BuildError, Chapter, all_chapters, find
 from ci.book.execute import execute_all
 from ci.book.stage import stage_book
+from ci.record import of_build, short_runs, stored
 from stdrl_lib.book import CLAIMS_MIME
 
 SITES = {"paper": BUILD / "html", "smoke": BUILD / "smoke"}
@@ -141,7 +142,16 @@ def draft(chapter: Chapter, parameters: dict[str, Any], fresh: bool) -> Path:
     return _jupyter_book(stage) / f"{chapter.file}.html"
 
 
-def main() -> None:
+def compare_with_record(renew: bool) -> None:
+    """Say how the book that was just built compares with the record, and perhaps renew that."""
+    built = of_build.pages()
+    print(stored.report(built, stored.read()))
+    if renew:
+        stored.write(built, short_runs.digests())
+        print("The record is renewed. Read the prose of any page above against its new results.")
+
+
+def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python ci/build.py", description=__doc__)
     add = parser.add_argument
     add("--scale", choices=list(SITES), default="paper", help="smoke: a preview, in _build/smoke")
@@ -150,11 +160,22 @@ def main() -> None:
     add("--fresh", action="store_true", help="run everything again, from an empty cache")
     add("--downloads", action="store_true", help="also make the PDF and the zip (needs Chromium)")
     add("--effort", type=int, default=1, help="scale up the comparisons beyond the papers")
+    add("--record", action="store_true", help="renew the record, and list the pages that moved")
     args = parser.parse_args()
+    args.as_published = args.scale == "paper" and args.effort == 1 and not args.draft
+    if args.record and not args.as_published:
+        parser.error("--record needs the whole book, at its usual scale and effort")
+    if args.record and stored.software()["platform"] != stored.PLATFORM:
+        parser.error(f"--record needs {stored.PLATFORM}, on which the same bits are promised")
     if args.effort < 1:
         parser.error("--effort must be at least 1")
     if args.downloads and not find_chromium():
         parser.error("--downloads needs Chromium or Chrome, on PATH or in STDRL_CHROMIUM")
+    return args
+
+
+def main() -> None:
+    args = _arguments()
     parameters, start = {"scale": args.scale, "effort": args.effort}, time.monotonic()
     with tempfile.TemporaryDirectory() as empty:
         if args.fresh:
@@ -170,6 +191,8 @@ def main() -> None:
         except KeyboardInterrupt:
             sys.exit("Build interrupted, and the last site is unchanged")
     print(f"Built {page.relative_to(ROOT)} in {time.monotonic() - start:.0f} s")
+    if args.as_published:
+        compare_with_record(args.record)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ci.book.chapter import ROOT
+from stdrl_lib.book.claim import DIGITS
 from stdrl_lib.figures.style import Plot
 
 FIGURE_MIME = "application/vnd.stdrl.figure+json"
@@ -20,7 +21,8 @@ REPORT_MIME = "application/vnd.stdrl.report+json"
 
 def _downloads(plot: Plot) -> dict[str, Any]:
     pdf = base64.b64encode(plot.render("pdf")).decode()
-    return {FIGURE_MIME: {"pdf": pdf, "csv": plot.data.to_csv(index=False, lineterminator="\n")}}
+    csv = plot.data.to_csv(index=False, lineterminator="\n", float_format=f"%.{DIGITS}g")
+    return {FIGURE_MIME: {"pdf": pdf, "csv": csv}}
 
 
 def start() -> None:

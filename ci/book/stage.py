@@ -65,6 +65,17 @@ def _keep_tags(text: str) -> str:
     )
 
 
+def _downloads(chapter: Chapter, notebook: Any, stage: Path, site_url: str) -> str:
+    """Write a lesson's two notebooks, and return their links."""
+    links = []
+    for suffix, label in ("", "Notebook"), ("-student", "Student’s notebook"):
+        path = f"notebooks/{chapter.name}{suffix}.ipynb"
+        copy = notebooks.for_download(notebook, student=bool(suffix), site_url=site_url)
+        nbformat.write(copy, stage / "_extra" / path)
+        links.append(f'<a href="{chapter.to_root}{path}" download>{label}</a>')
+    return f'\n<p class="downloads">{" ".join(links)}</p>\n'
+
+
 def _page(chapter: Chapter, scale: str, stage: Path, site_url: str) -> None:
     target, notice = stage / chapter.file, PREVIEW if scale == "smoke" else ""
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -74,13 +85,7 @@ def _page(chapter: Chapter, scale: str, stage: Path, site_url: str) -> None:
         return
     notebook = results.assemble(chapter, scale)
     if chapter.is_lesson:
-        links = []
-        for suffix, label in ("", "Notebook"), ("-student", "Student’s notebook"):
-            path = f"notebooks/{chapter.name}{suffix}.ipynb"
-            copy = notebooks.for_download(notebook, student=bool(suffix), site_url=site_url)
-            nbformat.write(copy, stage / "_extra" / path)
-            links.append(f'<a href="{chapter.to_root}{path}" download>{label}</a>')
-        notice += f'\n<p class="downloads">{" ".join(links)}</p>\n'
+        notice += _downloads(chapter, notebook, stage, site_url)
     notebook.cells[0].source = _under_title(notebook.cells[0].source, notice)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":

@@ -7,6 +7,7 @@ from typing import Any
 
 from stdrl_lib.experiments.stats import Estimate
 
+DIGITS = 6  # the significant digits that are published, in claims.json and in the figures' data
 KUBOTA, POSTER, OURS = "Kubota", "Bekolay & Eliasmith", "this book"
 VERDICTS = {
     "reproduced": "A paper's statement holds, in the paper's own form of the model.",
@@ -17,6 +18,13 @@ VERDICTS = {
     "held": "A hypothesis of our own passed its test.",
     "did not hold": "It failed, in whole or in part.",
 }
+
+
+def _published(x: float) -> float | None:
+    """A count stays whole, and an end that is missing becomes None."""
+    if not math.isfinite(x):
+        return None
+    return x if isinstance(x, int) else float(f"{x:.{DIGITS}g}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +59,7 @@ class Claim:
 
     def row(self) -> dict[str, Any]:
         """The claim as it stands in `claims.json`, less the build's scale and commit."""
-        value, low, high = (x if math.isfinite(x) else None for x in vars(self.estimate).values())
+        value, low, high = map(_published, vars(self.estimate).values())
         texts = "id", "source", "statement", "criterion", "unit", "finding", "change", "verdict"
         return {key: getattr(self, key) for key in texts} | {
             "estimate": value,

@@ -62,8 +62,8 @@ parts: [{caption: Part, chapters: [{file: chapters/part/one}, {file: chapters/pa
 
 @pytest.fixture
 def book(tmp_path):
-    shutil.copytree(ROOT / "ci/book", tmp_path / "ci/book")
-    shutil.copytree(ROOT / "stdrl_lib", tmp_path / "stdrl_lib")
+    for folder in "ci/book", "ci/record", "stdrl_lib":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     if (BUILD / "npm").exists():
         shutil.copytree(BUILD / "npm", tmp_path / "_build/npm")
     for folder in "chapters/reference", "chapters/part":
@@ -102,7 +102,7 @@ def page(book, name, site="html"):
 
 
 def test_a_chapter_runs_again_only_when_its_results_could_change(book):
-    done, equations = build(book), book / "stdrl_lib/td/equations.py"
+    done, equations = build(book, "--record"), book / "stdrl_lib/td/equations.py"
     assert done.returncode == 0 and "FLAG c" in done.stdout, done.stdout
     assert "[2 of 2 chapters" in done.stdout
     for said in "The answer is −42.0.", "First it is 1.0.", "Then it is 2.0.", "claim-flag":
@@ -111,19 +111,26 @@ def test_a_chapter_runs_again_only_when_its_results_could_change(book):
 
     edit(book / "chapters/part/one.md", "The answer is", "The result is")
     edit(equations, "how much better", "how far better")
-    assert "chapters," not in build(book).stdout
+    done = build(book)
+    assert "chapters," not in done.stdout
+    assert done.stdout.endswith("2 of 2 results agree with the record.\n")
     assert "The result is −42.0." in page(book, "one") and "how far better" in page(book, "one")
 
     edit(equations, "reward + gamma * q_next - q_now", "reward + q_next")
     done = build(book)
     assert "one:" in done.stdout and "two:" not in done.stdout
     assert "The result is −41.0." in page(book, "one")
+    assert done.stdout.splitlines()[-2:] == [
+        "1 of 2 results agree with the record.",
+        "  chapters/part/one.md differs in: numbers in the text",
+    ]
 
 
 def test_a_preview_says_so_and_a_failed_build_keeps_the_last_site(book):
     write(book, {"_toc.yml": TOC.replace("{file: chapters/part/one}, ", "")})
     assert build(book, "--scale", "smoke").returncode == 0 and not (book / "_build/html").exists()
     good = page(book, "two", "smoke")
+    assert "--record needs the whole book" in build(book, "--scale", "smoke", "--record").stdout
     assert "not valid for verdicts" in good
     for fault, said in ("[a](gone.md)", "gone.md"), ("```{code-cell}\n1 / 0\n```", "ZeroDivision"):
         write(book, {"chapters/part/two.md": f"{HEAD}\n{fault}\n"})

@@ -1,0 +1,48 @@
+"""The results of the last build, in the form in which they are recorded."""
+
+from typing import Any
+
+from ci.book import results
+from ci.book.chapter import Chapter, all_chapters
+from ci.book.in_kernel import FIGURE_MIME, REPORT_MIME
+from ci.record.stored import Pages, digest
+from stdrl_lib.book import CLAIMS_MIME
+
+OF_A_CLAIM = "verdict", "estimate", "interval", "finding"
+TEXTS = {"text/plain", "text/html", "text/latex"}  # an output with any other type is not a table
+
+
+def _printed(output: Any) -> str:
+    """What a reader sees of a table or of printed text."""
+    if output.get("name") == "stdout":
+        return "".join(output.text)
+    data = output.get("data", {})
+    return "".join("".join(data[kind]) for kind in sorted(data)) if data.keys() <= TEXTS else ""
+
+
+def _page(chapter: Chapter) -> dict[str, Any]:
+    notebook, run = results.assemble(chapter, "paper"), results.stored(chapter, "paper")
+    found: dict[str, Any] = {}
+    for claims in results.outputs(run, CLAIMS_MIME):
+        found |= {f"claim {x['id']}": {key: x[key] for key in OF_A_CLAIM} for x in claims["rows"]}
+    printed = ""
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            printed += _printed(output)
+            if figure := output.get("data", {}).get(FIGURE_MIME):
+                found[f"figure {cell.metadata.figure}"] = digest(figure["csv"].encode())
+    if printed:
+        found["tables"] = digest(printed.encode())
+    # The fields are kept whole, so that `git diff` shows which sentences to read again.
+    fields = {
+        f"{report['section']}: {field}": value
+        for report in results.outputs(run, REPORT_MIME)
+        for field, value in report["fields"].items()
+    }
+    return found | {"numbers in the text": fields} if fields else found
+
+
+def pages() -> Pages:
+    """Every page with results. The reference only repeats them, or describes the build itself."""
+    chapters = [x for x in all_chapters() if x.has_code and x.part != "reference"]
+    return {chapter.file: _page(chapter) for chapter in chapters}
