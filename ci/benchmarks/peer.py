@@ -1,18 +1,13 @@
 """A `Network` rebuilt in Nengo, with the same gains, biases, encoders and fitting points."""
 
-from functools import partial
 from typing import Any
 
 import nengo
 import numpy as np
 
-from stdrl_lib.spiking.nef import Ensemble, Function, evaluate
+from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input, Network, Plastic
 from stdrl_lib.spiking.plasticity import POSTER, Rule
-
-
-def _one_point(function: Function, x: np.ndarray) -> np.ndarray:
-    return evaluate(function, x[None])[0]
 
 
 def _ensemble(e: Ensemble) -> Any:
@@ -52,13 +47,14 @@ def in_nengo(
         parts |= {p.error: parts[p].learning_rule for p in net.plastic}
         for c in net.connections:
             if c.post in net.probes:
-                assert c.function is None
+                assert not isinstance(c.pre, Ensemble) or np.all(c.values == c.pre.points)
                 parts[c.post] = nengo.Probe(parts[c.pre], synapse=c.tau or None)
                 continue
             nengo.Connection(
                 parts[c.pre],
                 parts[c.post],
-                function=c.function and partial(_one_point, c.function),
+                function=c.values,
+                eval_points=c.pre.points / c.pre.radius if isinstance(c.pre, Ensemble) else None,
                 transform=-c.transform if c.post in errors else c.transform,  # output − target
                 synapse=c.tau or None,
             )

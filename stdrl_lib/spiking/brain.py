@@ -57,6 +57,7 @@ class Brain:
     ) -> None:
         self.rat, self.rng, self.arm = rat, rng, 0
         self.splits_delta = adjustable or (rat.positive_gain, rat.negative_gain) != (1, 1)
+        self.halves: dict[Any, list[int]] = {positive: [], negative: []}  # their wires' numbers
         self.net = net = Network(rng if rat.wiring is None else rat.wiring)
         self.tonic, self.gates = net.input(), [net.input(len(PHASES)) for _ in range(2)]
         self.view, self.food, self.jitter = net.input(2), net.input(2), net.input(2)
@@ -95,8 +96,12 @@ class Brain:
         weights = first * nef.weights(cortex, post)
         synapses = self.net.learn(cortex, post, self.rat.rule, weights=weights)
         if self.splits_delta:
-            self.net.connect(error, synapses.error, positive, self.rat.positive_gain)
-            self.net.connect(error, synapses.error, negative, self.rat.negative_gain)
+            for half, gain in (
+                (positive, self.rat.positive_gain),
+                (negative, self.rat.negative_gain),
+            ):
+                self.halves[half].append(len(self.net.connections))
+                self.net.connect(error, synapses.error, half, gain)
         else:
             self.net.connect(error, synapses.error)
 

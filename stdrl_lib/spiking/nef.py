@@ -1,7 +1,7 @@
 """The Neural Engineering Framework (Eliasmith and Anderson 2003): encoding and decoding."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,15 @@ from stdrl_lib.spiking import lif
 
 Function = Callable[[np.ndarray], ArrayLike]  # points, a row each, to their values, a row each
 LOWEST_RATE = 8  # Hz; a slower neuron's currents are too near its threshold for single precision
+NOISE = 0.1  # that decoders assume in the rates, as a share of the highest
 MAX_NEURONS = 5000  # in one ensemble, since solving for decoders takes time cubic in this
+
+
+def taken(name: str, values: ArrayLike, shape: tuple[int, ...] | None = None) -> np.ndarray:
+    """A checked copy of an array that was handed in, which nothing can change afterwards."""
+    own = finite(name, values, shape).copy()
+    own.flags.writeable = False
+    return own
 
 
 def sphere(rng: np.random.Generator, n: int, dims: int) -> np.ndarray:
@@ -31,6 +39,8 @@ def ball(rng: np.random.Generator, n: int, dims: int) -> np.ndarray:
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     """Neurons that together represent a vector. `ensemble` draws them at random.
+
+    It keeps read-only copies of its arrays. `dataclasses.replace` makes one that differs.
 
     Args:
         gain: Each neuron's α, with shape (neurons,). Currents are in units of the threshold.
@@ -52,11 +62,14 @@ class Ensemble:
     encoders: np.ndarray
     points: np.ndarray
     radius: float = 1.0
+    _solved: dict[float, tuple[np.ndarray, Inverse]] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     def __post_init__(self) -> None:
         checks.number("radius", self.radius, 0, above=True)
         for name in "gain", "bias", "encoders", "points":
-            object.__setattr__(self, name, finite(name, getattr(self, name)))
+            object.__setattr__(self, name, taken(name, getattr(self, name)))
         if self.encoders.ndim != 2 or not self.encoders.size:
             raise checks.InputError("encoders must have a row for each neuron")
         finite("gain", self.gain, (self.n,))
@@ -93,7 +106,7 @@ class Ensemble:
             raise checks.InputError(f"x must be rows of {self.dims} numbers")
         return lif.rate(product(x, self.scaled_encoders.T) + self.bias)
 
-    def decoders(self, function: Function | None = None, noise: float = 0.1) -> np.ndarray:
+    def decoders(self, function: Function | None = None, noise: float = NOISE) -> np.ndarray:
         """Least-squares decoders, for rates that are noisy.
 
         Args:
@@ -104,19 +117,29 @@ class Ensemble:
         Returns:
             The decoders, per Hz, with shape (neurons, values).
         """
-        checks.number("noise", noise, 1e-6)
-        a = coarsened(self.rates(self.points))
-        if not a.any():
-            raise checks.InputError("points must include some at which a neuron fires")
-        variance = np.square(noise * a.max())
-        inverse = Inverse(gram(a) + len(a) * variance * np.eye(self.n))
-        return inverse.times(product(evaluate(function, self.points).T, a).T)
+        return self._fit(evaluate(function, self.points), checks.number("noise", noise, 1e-6))
+
+    def _fit(self, wanted: np.ndarray, noise: float = NOISE) -> np.ndarray:
+        """D = (AᵀA + Mσ²I)⁻¹ AᵀF. The inverse is most of the work, and serves every F."""
+        if (solved := self._solved.get(noise)) is None:
+            a = coarsened(self.rates(self.points))  # to 20 bits, so that every processor agrees
+            if not a.any():
+                raise checks.InputError("points must include some at which a neuron fires")
+            variance = np.square(noise * a.max())
+            solved = a, Inverse(gram(a) + len(a) * variance * np.eye(self.n))
+            self._solved.clear()
+            self._solved[noise] = solved
+        a, inverse = solved
+        return inverse.times(product(wanted.T, a).T)
 
 
 def evaluate(function: Function | None, points: np.ndarray) -> np.ndarray:
-    """A function's values, a row for each point. `None` is the identity."""
+    """A function's values, a row for each point. `None` is the identity.
+
+    The function is given a copy of the points, so it may edit its argument.
+    """
     checks.instance("function", function, Callable | None, "a function of an array of points")
-    values = points if function is None else finite("function's values", function(points))
+    values = points if function is None else taken("function's values", function(points.copy()))
     if values.shape[:1] != (len(points),):
         raise checks.InputError("function must map an array of points, a row each, to a row each")
     return values.reshape(len(points), -1)
@@ -178,7 +201,7 @@ def ensemble(
 
 
 def weights(
-    pre: Ensemble, post: Ensemble, function: Function | None = None, noise: float = 0.1
+    pre: Ensemble, post: Ensemble, function: Function | None = None, noise: float = NOISE
 ) -> np.ndarray:
     """The analytic weights ω_ij = α_j ⟨e_j, d_i⟩, with which one ensemble computes for another.
 

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.checks import finite
 from stdrl_lib._support.matrices import product
 from stdrl_lib.spiking import nef
-from stdrl_lib.spiking.nef import Ensemble, Function
+from stdrl_lib.spiking.nef import Ensemble, Function, taken
 from stdrl_lib.spiking.plasticity import Activity, Rule, Triplet
 
 TAU = 0.01  # a synapse's time constant, in seconds, unless another is given
@@ -39,15 +38,20 @@ class Connection:
 
     pre: Input | Ensemble
     post: Ensemble | Port
-    function: Function | None
+    values: np.ndarray | None  # the function's, at an ensemble's points, or None for an input
     transform: np.ndarray
     tau: float
+
+    def decoders(self) -> np.ndarray:
+        """What each neuron's Hz adds to each value of the function."""
+        assert isinstance(self.pre, Ensemble) and self.values is not None
+        return self.pre._fit(self.values)
 
     def matrix(self) -> np.ndarray:
         """What each neuron's Hz, or each component of an input, adds to `post`."""
         if isinstance(self.pre, Input):
             return self.transform.T
-        return product(self.pre.decoders(self.function), self.transform.T)
+        return product(self.decoders(), self.transform.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +77,9 @@ class Plastic:
 @dataclass
 class Network:
     """The description of a spiking network. Each method adds a part, and `Simulator` runs them.
+
+    Arrays are copied, and the function of a connection or a probe is evaluated, when they are
+    passed. A later change to them, or to a variable that the function reads, has no effect.
 
     Args:
         seed: A whole number from 0, or a NumPy `Generator`. All random draws come from it.
@@ -169,14 +176,15 @@ class Network:
         self._known("pre", pre, [*self.inputs, *self.ensembles])
         ports = [*self.probes, *self.injected.values(), *(p.error for p in self.plastic)]
         self._known("post", post, [*self.ensembles, *ports])
-        size, matrix = _size(pre, function), finite("transform", transform)
+        values, matrix = _values(pre, function), taken("transform", transform)
+        size = pre.dims if values is None else values.shape[1]
         matrix = matrix * np.eye(size) if matrix.ndim == 0 else np.atleast_2d(matrix)
         if matrix.shape != (post.dims, size):
             raise checks.InputError(
                 f"transform must have shape {(post.dims, size)} to join these, not {matrix.shape}"
             )
         tau = checks.number("tau", tau, 0)
-        self.connections.append(Connection(pre, post, function, matrix, tau))
+        self.connections.append(Connection(pre, post, values, matrix, tau))
 
     def neurons(self, ensemble: Ensemble) -> Port:
         """A target for `connect`: one current that enters every neuron alike, as a gate does.
@@ -232,10 +240,10 @@ class Network:
             post,
             Port(post.dims),
             rule if isinstance(rule, Rule) or callable(rule) else Rule(rule),
-            finite("weights", weights, shape),
+            taken("weights", weights, shape),
             checks.number("tau", tau, 0),
-            finite("feedback", feedback, post.encoders.shape),
-            finite("pre_factor", pre_factor, (pre.n,)),
+            taken("feedback", feedback, post.encoders.shape),
+            taken("pre_factor", pre_factor, (pre.n,)),
         )
         self.plastic.append(plastic)
         return plastic
@@ -255,8 +263,10 @@ class Network:
             The key under which `Simulator.run` returns the values.
         """
         self._known("source", source, [*self.inputs, *self.ensembles])
-        self.probes.append(port := Port(_size(source, function)))
-        self.connect(source, port, function, tau=tau)
+        values, tau = _values(source, function), checks.number("tau", tau, 0)
+        port = Port(source.dims if values is None else values.shape[1])
+        self.probes.append(port)
+        self.connections.append(Connection(source, port, values, np.eye(port.dims), tau))
         return port
 
     def record_spikes(self, *ensembles: Ensemble) -> None:
@@ -280,9 +290,9 @@ class Network:
             raise checks.InputError(f"{name} must belong to this network and suit this use")
 
 
-def _size(source: Input | Ensemble, function: Function | None) -> int:
-    if function is None:
-        return source.dims
-    if isinstance(source, Input):
+def _values(source: Input | Ensemble, function: Function | None) -> np.ndarray | None:
+    if isinstance(source, Ensemble):
+        return nef.evaluate(function, source.points)
+    if function is not None:
         raise checks.InputError("function needs an ensemble to decode it from, not an input")
-    return nef.evaluate(function, source.points).shape[1]
+    return None

@@ -1,6 +1,9 @@
 """A matrix of plastic synapses, as the plain simulator steps it."""
 
+import copy
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
 from stdrl_lib.spiking.network import Plastic
@@ -34,6 +37,15 @@ class Synapses:
         self.eligible = kept * self.eligible + (1 - kept) * self.d_found * timing
         return self.rule.kappa * now.error * self.eligible
 
+    def own(self, now: Activity, learn: bool) -> ArrayLike:
+        """The change that a user's function makes. It is shown copies, which it may keep."""
+        assert not isinstance(self.plastic.rule, Rule)
+        shown = copy.deepcopy(now)
+        change = self.plastic.rule(shown)
+        if learn and change is not shown.weights and (shown.weights != now.weights).any():
+            raise checks.InputError("rule must return its change, and not edit the weights")
+        return change
+
     def step(
         self, pre: np.ndarray, post: np.ndarray, delta: np.ndarray, steps: int, learn: bool
     ) -> None:
@@ -44,10 +56,18 @@ class Synapses:
         for trace, share in zip(traces, shares, strict=True):
             trace *= share * (share * trace >= p.cutoff)
         error = (plastic.feedback * delta).sum(axis=1)
-        sending = {"pre": 1.0 * column, "r1": self.r1, "r2": self.r2}
-        receiving = {"post": 1.0 * post, "o1": self.o1, "o2": self.o2}
-        now = Activity(**sending, **receiving, error=error, weights=self.weights, dt=self.dt)
-        change = self.built_in(now) if isinstance(plastic.rule, Rule) else plastic.rule(now)
+        now = Activity(
+            pre=column.astype(float),
+            r1=self.r1,
+            r2=self.r2,
+            post=post.astype(float),
+            o1=self.o1,
+            o2=self.o2,
+            error=error,
+            weights=self.weights,
+            dt=self.dt,
+        )
+        change = self.built_in(now) if isinstance(plastic.rule, Rule) else self.own(now, learn)
         if learn:
             change = checks.finite("rule's change", change, self.weights.shape)
             self.weights += plastic.pre_factor[:, None] * change

@@ -225,7 +225,7 @@ class Activity(NamedTuple):
 
     Such a rule is a function that takes this, and returns the change in the weights. Pass it to
     `Network.learn`, and run the network on a `PlainSimulator`. Traces are the nearest-spike ones of
-    the default `Triplet`, and do not yet include this step's spikes.
+    the default `Triplet`, and do not yet include this step's spikes. The arrays are copies.
 
     Attributes:
         pre (numpy.ndarray): 1 for each presynaptic neuron that has just fired, and otherwise 0,

@@ -1,10 +1,11 @@
 """The library holds BLAS to one thread during its own calls, and at no other time."""
 
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import stdrl_lib
-from stdrl_lib._support import blas
+from stdrl_lib._support import blas, matrices
 from stdrl_lib.experiments import fitting
 
 
@@ -40,3 +41,11 @@ def test_choices_are_fitted_on_one_thread(monkeypatch):
     monkeypatch.setattr(fitting, "in_order", lambda x: seen.append(threads()) or real(x))
     stdrl_lib.fit_choices(stdrl_lib.run_bandit(stdrl_lib.Softmax(), sessions=1))
     assert seen == [{1}]
+
+
+def test_the_product_behind_the_decoders_is_taken_on_one_thread():
+    class Watching(np.ndarray):
+        def __matmul__(self, other):
+            return threads()
+
+    assert matrices.gram(np.ones((2, 2)).view(Watching)) == {1}

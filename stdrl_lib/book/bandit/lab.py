@@ -62,10 +62,7 @@ def _world(rat: Rat, seed: int) -> dict[str, Any]:
         "jitter": number[brain.jitter],
         "noise": rat.noise,
         "lesions": {name: number[switch] for name, switch in brain.lesions.items()},
-        "dopamine": [
-            [i for i, c in enumerate(brain.net.connections) if c.function is half]
-            for half in (wiring.positive, wiring.negative)
-        ],
+        "dopamine": list(brain.halves.values()),
     }
 
 

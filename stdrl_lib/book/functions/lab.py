@@ -45,8 +45,9 @@ def _coefficients(task: str) -> dict[str, Any]:
 def _world(task: str, kind: int) -> dict[str, Any]:
     rates, intercepts = NEURONS[list(KINDS.values())[kind]]
     learner = Learner(Setup(task, rates=rates, intercepts=intercepts))
-    synapses = learner.synapses
-    synapses.weights[:] = 0  # random ones would only make the page larger
+    blank = np.zeros_like(learner.synapses.weights)  # random ones would only make the page larger
+    synapses = replace(learner.synapses, weights=blank)
+    learner.network.plastic = [synapses]
     export = Export(learner.network)
     parts = {
         "input": learner.x,

@@ -9,7 +9,6 @@ import numpy as np
 from stdrl_lib._support import checks
 from stdrl_lib._support.lanes import WIDTH
 from stdrl_lib.spiking._kernel import state
-from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Network, Plastic
 from stdrl_lib.spiking.plasticity import RELAX_EVERY, Rule, decay, terms
 
@@ -83,9 +82,9 @@ class Layout:
         """Connections share decoders where they can, and synapses of the same target and τ."""
         decoding, links, synapses = [], [], Slots()
         for c in self.net.connections:
-            key: Any = c.pre
-            if isinstance(c.pre, Ensemble) and (key := (c.pre, c.function)) not in self.sources:
-                decoders = c.pre.decoders(c.function) / self.dt  # a spike has an area of 1
+            key = c.pre if c.values is None else (c.pre, c.values.tobytes())
+            if key not in self.sources:  # the inputs are there already
+                decoders = c.decoders() / self.dt  # a spike has an area of 1
                 values = self.sources.place(key, decoders.shape[1])
                 decoding += self._rows(values, self.neurons[c.pre], decoders)
             targets, kept = self.sums.place(c.post, c.post.dims), decay(self.dt, c.tau)
