@@ -1,8 +1,6 @@
 """Run a function over many arguments: in parallel, with a progress bar, and only once."""
 
-import io
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -10,11 +8,8 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from functools import cache
-from hashlib import sha256
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
-from types import FunctionType
 from typing import Any, TypeVar
 
 import joblib
@@ -26,43 +21,12 @@ from tqdm import tqdm
 from stdrl_lib._support import checks, stopping
 from stdrl_lib._support.cache import Store
 from stdrl_lib._support.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.keys import job_keys
 
 T = TypeVar("T")
 Job = tuple[Any, ...]
 IN_FLIGHT = 1024  # jobs handed to the executor at a time, so a long queue costs no memory
 SAVE_EVERY = 0.25  # seconds
-VERSIONED = {"stdrl_lib", "numpy", "gymnasium", *sys.stdlib_module_names}
-
-
-def _modules(value: Any) -> set[str]:
-    """The modules of all the classes and functions that a value holds."""
-    found = set()
-
-    class Finder(pickle.Pickler):
-        def reducer_override(self, part: Any) -> Any:
-            if isinstance(part, type | FunctionType):
-                found.add(str(part.__module__))
-            return NotImplemented
-
-    try:
-        Finder(io.BytesIO()).dump(value)
-    except Exception:  # a lambda, or anything else that pickle refuses, is the user's own
-        found.add("__main__")
-    return found
-
-
-def _keys(function: Callable[..., Any], jobs: Sequence[Job]) -> dict[int, str]:
-    """Each job's name in the cache. One that holds the user's code has none: edits cannot be seen.
-
-    Jobs share large arguments, such as a task's table, so each argument is hashed once.
-    """
-    version_of, digests = cache(fingerprint), {}
-    for number, part in {id(part): part for job in jobs for part in (function, *job)}.items():
-        modules = _modules(part)
-        if {name.split(".")[0] for name in modules} <= VERSIONED:
-            digests[number] = joblib.hash((part, version_of(*sorted(filter(is_ours, modules)))))
-    names = ([digests.get(id(part), "") for part in (function, *job)] for job in jobs)
-    return {i: sha256("".join(x).encode()).hexdigest() for i, x in enumerate(names) if all(x)}
 
 
 def _follow_parent(parent_id: int) -> None:
@@ -153,7 +117,7 @@ def run_jobs(
     """
     with pool(workers, executor) as chosen:
         module = function.__module__
-        keys = _keys(function, jobs) if is_ours(module) else {}
+        keys = job_keys(function, jobs) if is_ours(module) else {}
         store = Store(f"{module}.{function.__name__}", fingerprint(module))
         stored = store.load(list(keys.values()))
         results = {i: stored[key] for i, key in keys.items() if key in stored}
@@ -173,7 +137,11 @@ def run_batches(
     function: Callable[..., list[T]], groups: Sequence[tuple[Job, range]], size: int, **pool: Any
 ) -> list[list[T]]:
     """Call `function(*arguments, runs)` for each group, in jobs of `size` runs."""
-    jobs = [(*x, runs[i : i + size]) for x, runs in groups for i in range(0, len(runs), size)]
+    jobs = [
+        (*arguments, runs[first : first + size])
+        for arguments, runs in groups
+        for first in range(0, len(runs), size)
+    ]
     done = chain.from_iterable(run_jobs(function, jobs, **pool))
     return [list(islice(done, len(runs))) for _, runs in groups]
 

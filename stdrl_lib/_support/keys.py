@@ -1,0 +1,67 @@
+"""Which jobs may be cached, and under what name."""
+
+import io
+import pickle
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from hashlib import sha256
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import joblib
+
+from stdrl_lib._support.fingerprint import fingerprint, is_ours
+
+VERSIONED = {"stdrl_lib", "numpy", "gymnasium", *sys.stdlib_module_names}
+
+
+class _Hashed(NamedTuple):
+    """One argument of a job, and its digest if it has one."""
+
+    argument: Any
+    digest: str | None
+
+
+def _modules(value: Any) -> set[str]:
+    """The modules of all the classes and functions that a value holds."""
+    found = set()
+
+    class Finder(pickle.Pickler):
+        def reducer_override(self, part: Any) -> Any:
+            if isinstance(part, type | FunctionType):
+                found.add(str(part.__module__))
+            return NotImplemented
+
+    try:
+        Finder(io.BytesIO()).dump(value)
+    except Exception:  # a lambda, or anything else that pickle refuses, is the user's own
+        found.add("__main__")
+    return found
+
+
+def _digest(value: Any, version_of: Callable[..., str]) -> str | None:
+    """A digest of a value and of the library's code behind it. The user's code has none."""
+    modules = _modules(value)
+    if not {name.split(".")[0] for name in modules} <= VERSIONED:
+        return None
+    return joblib.hash((value, version_of(*sorted(filter(is_ours, modules)))))
+
+
+def job_keys(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> dict[int, str]:
+    """Each job's name in the cache, by its number. One that holds the user's code has none.
+
+    Neighbouring jobs share large arguments, such as a task's table, which are hashed only once.
+    """
+    version_of = cache(fingerprint)
+    latest: dict[int, _Hashed] = {}  # for each place among the arguments
+    keys = {}
+    for number, job in enumerate(jobs):
+        digests = []
+        for place, argument in enumerate((function, *job)):
+            if place not in latest or latest[place].argument is not argument:
+                latest[place] = _Hashed(argument, _digest(argument, version_of))
+            digests.append(latest[place].digest)
+        if None not in digests:
+            keys[number] = sha256(repr(digests).encode()).hexdigest()
+    return keys
