@@ -1,6 +1,6 @@
 """The jobs behind `pendulum`, `sweep` and `compare`. Each is a few whole runs of one learner."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,53 +14,94 @@ from stdrl_lib.td.rules import Rule
 from stdrl_lib.td.settings import Learning, Settings
 
 GUESSING = Learning(rho=1, epsilon=1, gamma=0, alpha=0.1)
-Method = tuple[Learning, type[Rule] | None]
 
 
-def pendulum_runs(settings: Settings, seed: int, trials: int, cap: int, runs: range) -> list[Any]:
-    """Each run's steps upright, steps and coverage, and its trials of success and of divergence."""
-    rows = []
+class PendulumRun(NamedTuple):
+    """One run on the pendulum. Each array has an entry for every recorded trial."""
+
+    upright: np.ndarray  # steps
+    steps: np.ndarray
+    coverage: np.ndarray
+    tenth_success: int  # its trial, or 0
+    diverged_in: int  # the trial, or 0
+
+
+class Method(NamedTuple):
+    """A learner, with its class of rule if only the plain agent can run it."""
+
+    learning: Learning
+    own_rule: type[Rule] | None
+
+
+class TaskRun(NamedTuple):
+    """One run on any task."""
+
+    returns: np.ndarray  # of each trial
+    diverged_in: int  # the trial, or 0
+    q: np.ndarray
+
+
+class Outcome(NamedTuple):
+    """What is kept of a `TaskRun`."""
+
+    returns: np.ndarray | float  # of each trial, or only their mean
+    diverged: bool
+
+
+def pendulum_runs(
+    settings: Settings, seed: int, trials: int, cap: int, runs: range
+) -> list[PendulumRun]:
+    """Some runs on the pendulum, of which `trials` trials are recorded."""
+    found = []
     for run in runs:
-        log, reached, diverged, _ = tasks.run_pendulum(settings, generator(seed, run), trials, cap)
-        coverage = np.maximum.accumulate(log["coverage"])
-        rows.append((log["rewarded"], log["steps"], coverage, reached, diverged))
-    return rows
+        played = tasks.run_pendulum(settings, generator(seed, run), trials, cap)
+        found.append(
+            PendulumRun(
+                upright=played.trials["rewarded"],
+                steps=played.trials["steps"],
+                coverage=np.maximum.accumulate(played.trials["coverage"]),
+                tenth_success=played.reached,
+                diverged_in=played.diverged,
+            )
+        )
+    return found
 
 
-def _plain_run(
-    grid: Grid, method: Method, rng: np.random.Generator, trials: int
-) -> tuple[np.ndarray, int, np.ndarray]:
-    agent, returns = Agent(grid.states, grid.actions, method[0], rng, method[1]), np.zeros(trials)
+def _plain_run(grid: Grid, method: Method, rng: np.random.Generator, trials: int) -> TaskRun:
+    agent = Agent(grid.states, grid.actions, method.learning, rng, method.own_rule)
+    returns = np.zeros(trials)
     for trial in range(trials):
         for step in agent.trial(grid):
             returns[trial] += step.reward
             stopping.check()
         if agent.diverged:
-            return returns, trial + 1, agent.q
-    return returns, 0, agent.q
+            return TaskRun(returns, trial + 1, agent.q)
+    return TaskRun(returns, 0, agent.q)
 
 
-def task_run(
-    problem: Problem, method: Method, seed: int, trials: int, run: int
-) -> tuple[np.ndarray, bool, np.ndarray]:
-    """Each trial's return, whether the run diverged, and its Q table."""
-    rng, (learning, own_rule) = generator(seed, run), method
+def _fast_run(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -> TaskRun:
+    played = tasks.run(grid, learning, rng, trials)
+    return TaskRun(played.trials["total"].copy(), played.diverged, played.agent.table.q)
+
+
+def task_run(problem: Problem, method: Method, seed: int, trials: int, run: int) -> TaskRun:
+    """One run, on a new copy of the task. If it diverges, its other trials are played at random."""
+    rng = generator(seed, run)
     with problem.make() as grid:
         grid.reset(seed=int(rng.integers(2**31)))
-        if own_rule:
-            returns, diverged, q = _plain_run(grid, method, rng, trials)
+        if method.own_rule:
+            played = _plain_run(grid, method, rng, trials)
         else:
-            log, _, diverged, agent = tasks.run(grid, learning, rng, trials)
-            returns, q = log["total"].copy(), agent.table.q
-        if diverged:  # a trial that was cut short could score well, so it too is played at random
-            rest = tasks.run(grid, GUESSING, rng, trials - diverged + 1)
-            returns[diverged - 1 :] = rest.trials["total"]
-    return returns, diverged > 0, q
+            played = _fast_run(grid, method.learning, rng, trials)
+        if played.diverged_in:  # a trial that was cut short could score well, so it is played again
+            rest = played.returns[played.diverged_in - 1 :]
+            rest[:] = _fast_run(grid, GUESSING, rng, len(rest)).returns
+    return played
 
 
 def task_runs(
     problem: Problem, method: Method, seed: int, trials: int, whole: bool, runs: range
-) -> list[tuple[np.ndarray | float, bool]]:
-    """Each run's returns, or only their mean unless `whole`, and whether it diverged."""
+) -> list[Outcome]:
+    """Some runs on any task. Only the mean of each one's returns is kept, unless `whole`."""
     done = (task_run(problem, method, seed, trials, run) for run in runs)
-    return [(returns if whole else returns.mean(), diverged) for returns, diverged, _ in done]
+    return [Outcome(x.returns if whole else x.returns.mean(), x.diverged_in > 0) for x in done]

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any
 
 import gymnasium as gym
-import numpy as np
 
 from stdrl_lib._support import checks, jobs
+from stdrl_lib.experiments._contest import Contest
 from stdrl_lib.experiments._methods import AnyMethod, chosen_methods
 from stdrl_lib.experiments._problem import pose
-from stdrl_lib.experiments._runs import task_run, task_runs
-from stdrl_lib.experiments._tuning import Scores, Trial, tune
+from stdrl_lib.experiments._tuning import tune
 from stdrl_lib.experiments.comparison import Comparison
 from stdrl_lib.td._kernel.tasks import compiled_form
 from stdrl_lib.td.compiled_task import CompiledTask
@@ -91,27 +90,15 @@ def compare(
     with problem.make() as grid:
         in_python = compiled_form(grid.env) is None or any(own_rules.values())
         about_task = f"The grid has {' x '.join(map(str, grid.cells))} states. {about_limit}"
-
-    def play(entries: list[Trial], whole: bool) -> list[tuple[np.ndarray, int]]:
-        """For each entry: its returns, or their mean in each run, and how many runs diverged."""
-        methods = [((x, own_rules[name]), numbers) for name, x, numbers in entries]
-        groups = [((problem, x, seed, trials, whole), numbers) for x, numbers in methods]
-        done = jobs.run_batches(task_runs, groups, 1 if in_python else 8, executor=pool)
-        return [(np.array([x for x, _ in group]), sum(bad for _, bad in group)) for group in done]
-
-    def score(entries: list[Trial]) -> Scores:
-        odd_runs = [(name, x, range(2 * n.start + 1, 2 * n.stop, 2)) for name, x, n in entries]
-        return [(means.mean(), diverged) for means, diverged in play(odd_runs, whole=False)]
-
+    contest = Contest(problem, own_rules, seed, trials, runs_in_a_job=1 if in_python else 8)
     with jobs.pool(workers, executor, processes=in_python) as pool:
-        tuned = tune(searches, score, tuning_runs)
-        even_runs = [(name, search.best, range(0, 2 * runs, 2)) for name, search in tuned.items()]
-        reported = dict(zip(tuned, play(even_runs, whole=True), strict=True))
-    best = {name: (search.best, own_rules[name]) for name, search in tuned.items()}
+        tuned = tune(searches, partial(contest.score, pool), tuning_runs)
+        best = {name: search.best for name, search in tuned.items()}
+        reported = contest.report(pool, best, runs)
     return Comparison(
-        returns={name: returns for name, (returns, _) in reported.items()},
-        diverged={name: count for name, (_, count) in reported.items()},
+        returns={name: played.returns for name, played in reported.items()},
+        diverged={name: played.diverged for name, played in reported.items()},
         _tuned=tuned,
-        _replays={name: partial(task_run, problem, x, seed, trials) for name, x in best.items()},
+        _contest=contest,
         _about_task=about_task,
     )

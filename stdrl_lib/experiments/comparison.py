@@ -1,15 +1,14 @@
 """What a comparison found, as numbers, tables and text."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stdrl_lib._support import checks, jobs
+from stdrl_lib._support import checks
 from stdrl_lib._support.files import as_text
 from stdrl_lib.experiments import stats
+from stdrl_lib.experiments._contest import Contest
 from stdrl_lib.experiments._methods import MECHANISM
 from stdrl_lib.experiments._tuning import SYMBOLS, Tuned
 from stdrl_lib.figures.compare import comparison
@@ -40,7 +39,7 @@ class Comparison:
     returns: dict[str, np.ndarray]
     diverged: dict[str, int]
     _tuned: dict[str, Tuned] = field(repr=False)
-    _replays: dict[str, Callable[..., Any]] = field(repr=False)
+    _contest: Contest = field(repr=False)
     _about_task: str = field(repr=False)
 
     @property
@@ -72,7 +71,8 @@ class Comparison:
         """
         tables = []
         for method, tuned in self._tuned.items():
-            values = pd.DataFrame(map(vars, tuned.tried.setting)).to_dict("list")
+            settings = tuned.tried.setting
+            values = {name: [getattr(x, name) for x in settings] for name in self._symbols}
             tables.append(tuned.tried.assign(method=as_text(method), **values))
         table = pd.concat(tables, ignore_index=True).rename(columns={"score": "mean_return"})
         return table[["method", *self._symbols, "mean_return", "diverged", "runs", "round"]]
@@ -106,7 +106,7 @@ class Comparison:
         """
         checks.one_of("method", method, self.returns)
         run = checks.whole("run", run, 0, len(self.returns[method]) - 1)
-        return jobs.interruptibly(self._replays[method], 2 * run)[2]
+        return self._contest.replay(method, self.learning[method], run).q
 
     @property
     def table(self) -> pd.DataFrame:

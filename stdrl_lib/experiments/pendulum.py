@@ -15,7 +15,7 @@ from stdrl_lib._support.jobs import interruptibly, run_batches
 from stdrl_lib._support.seeds import generator
 from stdrl_lib._support.version import VERSION
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments._runs import pendulum_runs
+from stdrl_lib.experiments._runs import PendulumRun, pendulum_runs
 from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.settings import Settings
 
@@ -85,10 +85,17 @@ class Runs:
             `rho`, `alpha` and the number of `runs`; the mean `n_success`, and the `low` and `high`
             ends of its 95% interval; and how many runs were `censored` and `diverged`.
         """
-        n, p = stats.mean(self.n_success, floor=0), self.settings
-        where = {"rho": p.rho, "alpha": p.alpha, "runs": len(self.n_success)}
-        counts = {"censored": self.censored.sum(), "diverged": self.diverged.sum()}
-        return where | {"n_success": n.value, "low": n.low, "high": n.high} | counts
+        n_success = stats.mean(self.n_success, floor=0)
+        return {
+            "rho": self.settings.rho,
+            "alpha": self.settings.alpha,
+            "runs": len(self.n_success),
+            "n_success": n_success.value,
+            "low": n_success.low,
+            "high": n_success.high,
+            "censored": self.censored.sum(),
+            "diverged": self.diverged.sum(),
+        }
 
     def frame(self) -> pd.DataFrame:
         """The trials as one table.
@@ -116,6 +123,22 @@ class Runs:
         return interruptibly(run_pendulum, *job).agent.table.q
 
 
+def _gathered(settings: Settings, runs: list[PendulumRun], cap: int, seed: int) -> Runs:
+    """Stack the runs of one setting."""
+    upright = np.array([run.upright for run in runs])
+    tenth_success = np.array([run.tenth_success for run in runs])
+    return Runs(
+        settings=settings,
+        t_stand=np.round(upright * settings.dt, 9),
+        steps=np.array([run.steps for run in runs]),
+        coverage=np.array([run.coverage for run in runs]),
+        n_success=np.where(tenth_success, tenth_success, cap),
+        censored=tenth_success == 0,
+        diverged_in=np.array([run.diverged_in for run in runs]),
+        seed=seed,
+    )
+
+
 def run_settings(
     settings: Sequence[Settings],
     *,
@@ -134,22 +157,8 @@ def run_settings(
     checks.fits_in_memory("runs × trials", sum(map(len, numbers)) * (1000 + 150 * trials))
     size = int(np.clip(8000 // cap, 1, 8))  # runs in a job: little overhead, and little to lose
     groups = [((one, seed, trials, cap), own) for one, own in zip(settings, numbers, strict=True)]
-    done, results = run_batches(pendulum_runs, groups, size, **pool), []
-    for one, rows in zip(settings, done, strict=True):
-        upright, steps, coverage, tenth, diverged_in = map(np.array, zip(*rows, strict=True))
-        results.append(
-            Runs(
-                settings=one,
-                t_stand=np.round(upright * one.dt, 9),
-                steps=steps,
-                coverage=coverage,
-                n_success=np.where(tenth, tenth, cap),
-                censored=tenth == 0,
-                diverged_in=diverged_in,
-                seed=seed,
-            )
-        )
-    return results
+    done = run_batches(pendulum_runs, groups, size, **pool)
+    return [_gathered(one, own, cap, seed) for one, own in zip(settings, done, strict=True)]
 
 
 def pendulum(
@@ -180,10 +189,15 @@ def pendulum(
         >>> runs.t_stand.shape, bool(runs.diverged.any())
         ((8, 300), False)
     """
-    trials, one = checks.whole("trials", trials, 1, MAX_TRIALS), Settings(**settings)
-    runs = checks.whole("runs", runs)
-    sizes = {"runs": runs, "trials": trials, "seed": seed}
-    return run_settings([one], **sizes, workers=workers, executor=executor)[0]
+    [found] = run_settings(
+        [Settings(**settings)],
+        runs=checks.whole("runs", runs),
+        trials=checks.whole("trials", trials, 1, MAX_TRIALS),
+        seed=seed,
+        workers=workers,
+        executor=executor,
+    )
+    return found
 
 
 def sweep(
