@@ -1,14 +1,18 @@
-"""Results that have been computed before, in one SQLite file of limited size."""
+"""Results that have been computed before, in one SQLite file of limited size.
 
-import errno
+The cache only saves time. Damage is recomputed, and a cache that cannot be used is done without.
+"""
+
 import gzip
+import logging
+import multiprocessing
 import os
 import pickle
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +21,7 @@ import platformdirs
 from stdrl_lib._support.checks import InputError
 
 DEFAULT_MEGABYTES = 1000
+PATIENCE = 20  # seconds to wait for another command to finish writing
 SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 PRAGMA synchronous = OFF; -- a power cut costs only the cache
@@ -24,15 +29,38 @@ CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, kind, version, used, packed
 CREATE INDEX IF NOT EXISTS by_use ON results (used);
 CREATE INDEX IF NOT EXISTS by_kind ON results (kind, version);
 """
-ANY = "SELECT 1 FROM results LIMIT 1"
-DROP_OLDEST = """DELETE FROM results WHERE key IN (SELECT key FROM (
-    SELECT key, sum(length(packed)) OVER (ORDER BY used, key) - length(packed) AS older FROM results
-) WHERE older < ?)"""
+DAMAGE = "SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"
+_WARNED_OF: set[Path] = set()
 
 
 def cache_folder() -> Path:
     """`STDRL_CACHE` if it is set, or else the user's cache folder."""
     return Path(os.environ.get("STDRL_CACHE") or platformdirs.user_cache_dir("stdrl")).expanduser()
+
+
+def warn_unusable(error: Exception) -> None:
+    """Say that the cache cannot be used. It is said once, and never by a worker."""
+    folder = cache_folder()
+    if folder not in _WARNED_OF and multiprocessing.parent_process() is None:
+        _WARNED_OF.add(folder)
+        logging.getLogger("stdrl_lib").warning(
+            f"stdrl: warning: going on without the cache in {folder} ({error}). "
+            "Set STDRL_CACHE to a writable folder on a local disk."
+        )
+
+
+def pack(key: str, value: Any, dumps: Callable[[Any], bytes] = pickle.dumps) -> bytes:
+    """A value with its key, under gzip's checksum."""
+    return gzip.compress(dumps((key, value)), compresslevel=1)
+
+
+def unpack(key: str, packed: bytes) -> Any:
+    """The value that was packed with this key, or None if the bytes are damaged."""
+    try:
+        own_key, value = pickle.loads(gzip.decompress(packed))
+    except (OSError, EOFError, TypeError, zlib.error):
+        return None
+    return value if own_key == key else None
 
 
 def _limit() -> int:
@@ -43,47 +71,80 @@ def _limit() -> int:
     return int(given) * 10**6
 
 
+def _bytes_in_use(database: sqlite3.Connection) -> int:
+    pages, free_pages, page_size = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return (pages - free_pages) * page_size
+
+
+def _make_room(database: sqlite3.Connection, limit: int) -> None:
+    """Drop the results that were used longest ago, until the rest fit. No others are read."""
+    oldest = "SELECT rowid FROM results ORDER BY used LIMIT 1"
+    while _bytes_in_use(database) > limit:
+        if not database.execute(f"DELETE FROM results WHERE rowid = ({oldest})").rowcount:
+            return
+
+
 class Store:
     """The results of one kind of job. Opening it drops those of the code's other versions."""
 
     def __init__(self, kind: str, version: str) -> None:
         self.kind, self.version, self.limit = kind, version, _limit()
         self.path = cache_folder() / "results.sqlite"
-        self._execute("DELETE FROM results WHERE kind = ? AND version != ?", [(kind, version)])
+        self.usable = True
+        stale = "DELETE FROM results WHERE kind = ? AND version != ?"
+        self._attempt(lambda database: database.execute(stale, (kind, version)))
 
-    def _execute(self, statement: str, cases: Iterable[tuple[Any, ...]]) -> list[Any]:
-        """Run a statement for each case, in one transaction. A damaged file is emptied instead."""
+    def _transact(self, work: Callable[[sqlite3.Connection], object]) -> None:
+        """Do some work in one transaction. A damaged file is emptied instead."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+            with closing(sqlite3.connect(self.path, timeout=PATIENCE)) as database, database:
                 database.executescript(SCHEMA)
-                return [row for case in cases for row in database.execute(statement, case)]
-        except (OSError, sqlite3.OperationalError) as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if name == "SQLITE_FULL" or getattr(error, "errno", 0) == errno.ENOSPC:
-                raise OSError(errno.ENOSPC, "the cache's disk is full", str(self.path)) from None
-            message = f"STDRL_CACHE must be a writable folder: {self.path}: {error}"
-            raise InputError(message) from None
-        except sqlite3.DatabaseError:
+                work(database)
+        except (sqlite3.DatabaseError, UnicodeError) as error:
+            # Text that cannot be decoded has no code of SQLite's.
+            if not getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").startswith(DAMAGE):
+                raise
             self.path.write_bytes(b"")
-            return []
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], object]) -> None:
+        """Do some work if the file allows it. After one refusal, this store tries no more."""
+        try:
+            if self.usable:
+                self._transact(work)
+        except (OSError, sqlite3.Error) as error:
+            self.usable = False
+            warn_unusable(error)
 
     def load(self, keys: list[str]) -> dict[str, Any]:
         """The results that are stored whole. They then count as newly used."""
-        found, now = {}, time.time()
-        query = "SELECT key, packed FROM results WHERE key = ? AND version = ?"
-        for key, packed in self._execute(query, [(key, self.version) for key in keys]):
-            with suppress(OSError, EOFError, zlib.error):  # gzip's checksum found damage
-                found[key] = pickle.loads(gzip.decompress(packed))
-        self._execute("UPDATE results SET used = ? WHERE key = ?", [(now, key) for key in found])
+        found = {}
+
+        def read(database: sqlite3.Connection) -> None:
+            query = "SELECT packed FROM results WHERE key = ? AND version = ?"
+            for key in keys:
+                row = database.execute(query, (key, self.version)).fetchone()
+                if row and (result := unpack(key, row[0])) is not None:
+                    found[key] = result
+            uses = [(time.time(), key) for key in found]
+            database.executemany("UPDATE results SET used = ? WHERE key = ?", uses)
+
+        self._attempt(read)
         return found
 
     def save(self, results: dict[str, Any]) -> None:
-        """Store results. Then drop those that were used longest ago, until the file fits."""
-        rows = [
-            (key, self.kind, self.version, time.time(), gzip.compress(pickle.dumps(result), 1))
-            for key, result in results.items()
-        ]
-        self._execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
-        while (excess := self.path.stat().st_size - self.limit) > 0 and self._execute(ANY, [()]):
-            self._execute(DROP_OLDEST, [(excess,)])
+        """Store results, and keep the file within its limit."""
+
+        def write(database: sqlite3.Connection) -> None:
+            rows = [
+                (key, self.kind, self.version, time.time(), pack(key, result))
+                for key, result in results.items()
+            ]
+            database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+            _make_room(database, self.limit)
+
+        if results:
+            self._attempt(write)

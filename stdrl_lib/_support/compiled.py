@@ -1,15 +1,9 @@
-"""Numba compilation with a disk cache that cannot go stale.
-
-Numba's own cache watches one file, so it misses an edit to a function imported from another. Each
-version of the code therefore gets a folder of its own.
-"""
+"""Numba compilation of the library's kernels."""
 
 import inspect
-import pickle
-import shutil
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from numbers import Number
 from types import FunctionType
@@ -21,61 +15,37 @@ import numpy as np
 from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.cache import cache_folder
-from stdrl_lib._support.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.code_cache import keep_on_disk
+from stdrl_lib._support.fingerprint import is_ours
 
 F = TypeVar("F", bound=Callable[..., Any])
-config: Any = numba.config
 ONE_AT_A_TIME = threading.RLock()  # held while a kernel is set up, so that threads share one copy
-
-
-def _keep_on_disk(kernel: Any, name: str, modules: tuple[str, ...]) -> None:
-    """Cache a kernel in its version's folder, and delete the folders of other versions."""
-    folder = cache_folder() / "compiled" / name / fingerprint(*modules)
-    usual = config.CACHE_DIR
-    with suppress(OSError):  # without a writable folder, it is compiled afresh in each process
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "writable").touch()
-        for stale in set(folder.parent.iterdir()) - {folder}:
-            shutil.rmtree(stale, ignore_errors=True)
-        config.CACHE_DIR = str(folder)
-        kernel.enable_caching()
-    config.CACHE_DIR = usual
 
 
 class Kernel:
     """A compiled function that is cached on disk, unless it calls code of the user's."""
 
     def __init__(self, function: Callable[..., Any], uses: tuple[Any, ...], options: Any) -> None:
-        self.parts, self.options = (
-            (*uses, function),
-            {"nogil": True, "error_model": "numpy"} | options,
-        )
+        self.function, self.uses = function, uses
+        self.options = {"nogil": True, "error_model": "numpy"} | options
         self.dispatcher: Any = None  # made at the first call, so that an import touches no disk
 
-    def _use(self, action: Callable[[Any], Any]) -> Any:
+    def _ready(self) -> Any:
         with ONE_AT_A_TIME:
             if self.dispatcher is None:
-                self.dispatcher = numba.njit(**self.options)(self.parts[-1])
-                modules = tuple(part.__module__ for part in self.parts)
+                self.dispatcher = numba.njit(**self.options)(self.function)
+                parts = (*self.uses, self.function)
+                modules = tuple(part.__module__ for part in parts)
                 if all(map(is_ours, modules)):
-                    _keep_on_disk(
-                        self.dispatcher, f"{modules[0]}.{self.parts[0].__name__}", modules
-                    )
-        try:
-            return action(self.dispatcher)
-        except (pickle.UnpicklingError, EOFError, UnicodeError):  # the cached file is damaged
-            self.dispatcher.recompile()
-            return action(self.dispatcher)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(cache_folder())) from None
+                    keep_on_disk(self.dispatcher, f"{modules[0]}.{parts[0].__name__}", modules)
+        return self.dispatcher
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._use(lambda dispatcher: dispatcher(*arguments))
+        return self._ready()(*arguments)
 
     def exactly(self, *examples: Any) -> Callable[..., Any]:
         """The machine code for arguments of these types. It does not check that they are."""
-        return self._use(lambda dispatcher: dispatcher.compile(tuple(map(numba.typeof, examples))))
+        return self._ready().compile(tuple(map(numba.typeof, examples)))
 
 
 def compiled(*uses: Callable[..., Any], **options: Any) -> Callable[[Callable[..., Any]], Kernel]:

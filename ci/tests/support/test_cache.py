@@ -65,6 +65,12 @@ def test_edits_across_files_and_damage_on_disk(tmp_path, cache):
     for path in filter(Path.is_file, cache.rglob("*")):
         path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert probe(1) == "2 compiled"
+    [code] = cache.rglob("*.nbc")
+    with code.open("r+b") as file:
+        file.seek(code.stat().st_size // 4)
+        file.write(bytes(min(4096, code.stat().st_size // 2)))
+    assert probe(3) == "6 compiled"
+    assert probe(4) == "8 loaded"
     assert probe(1, PACKAGE.replace("2", "3")) == "3 compiled"
     assert len(list(cache.glob("compiled/*/*"))) == 1  # the stale version has gone
 
@@ -99,23 +105,64 @@ def test_stale_results_go_and_then_those_unused_for_longest(cache, monkeypatch):
     assert [path.stat().st_size < 10**6 for path in cache.iterdir()] == [True]
 
 
-def test_a_full_disk_is_named_with_its_path(cache, monkeypatch):
-    store, connect = Store("kind", "version"), sqlite3.connect
+def on_connecting(monkeypatch, prepare):
+    connect = sqlite3.connect
 
-    def on_a_small_disk(*arguments, **options):
+    def prepared(*arguments, **options):
         database = connect(*arguments, **options)
-        database.execute("PRAGMA max_page_count = 20")
+        prepare(database)
         return database
 
-    monkeypatch.setattr(sqlite3, "connect", on_a_small_disk)
-    with pytest.raises(OSError, match=r"disk is full.*results\.sqlite"):
-        store.save({"a": os.urandom(300_000)})
+    monkeypatch.setattr(sqlite3, "connect", prepared)
 
 
-def test_a_cache_that_is_no_folder_is_named(cache):
+def test_saving_to_a_full_cache_reads_little_of_it(cache, monkeypatch):
+    monkeypatch.setenv("STDRL_CACHE_MB", "1")
+    store, instructions = Store("kind", "version"), []
+    store.save({str(key): os.urandom(100) for key in range(8000)})
+    kept = len(store.load([str(key) for key in range(8000)]))
+    on_connecting(monkeypatch, lambda x: x.set_progress_handler(lambda: instructions.append(1), 1))
+    store.save({"new": os.urandom(5000)})
+    assert len(instructions) < kept < 8000
+    assert store.load(["new"]) and store.path.stat().st_size <= 10**6
+
+
+def refuse(database):
+    database.close()
+    error = sqlite3.OperationalError("disk I/O error")
+    error.sqlite_errorname = "SQLITE_IOERR_LOCK"
+    raise error
+
+
+@pytest.mark.parametrize(
+    ("prepare", "cause"),
+    [
+        (refuse, "disk I/O error"),
+        (lambda database: database.execute("PRAGMA max_page_count = 8"), "disk is full"),
+        (lambda database: database.execute("PRAGMA query_only = ON"), "readonly"),
+    ],
+)
+def test_a_cache_that_fails_costs_one_warning(prepare, cause, cache, monkeypatch, caplog):
+    on_connecting(monkeypatch, prepare)
+    first, again = (stdrl_lib.pendulum(runs=32, trials=100).frame() for _ in range(2))
+    assert first.equals(again) and len(first) == 3200
+    [warning] = caplog.messages
+    assert cause in warning and str(cache) in warning
+
+
+def test_a_cache_that_is_no_folder_costs_one_line_for_results_and_code_alike(cache):
     cache.write_text("a file")
-    with pytest.raises(stdrl_lib.InputError, match="STDRL_CACHE"):
-        stdrl_lib.pendulum(runs=1, trials=1)
+    script = """
+from stdrl_lib._support.jobs import run_jobs
+from stdrl_lib._support.compiled import compiled
+from stdrl_lib._support.seeds import generator
+from stdrl_lib.td.equations import td_error
+compiled()(td_error)(0.0, 0.0, 0.0, 0.0)
+print(len(run_jobs(generator, [(0, 0), (0, 1)])))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "2\n" and done.stderr.count("\n") == 1 and "STDRL_CACHE" in done.stderr
+    assert cache.read_text() == "a file"
 
 
 def test_a_table_has_the_same_key_in_every_process():
