@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 from numpy.typing import ArrayLike
+
+from stdrl_lib._support import memory
 
 LARGEST = 1e9  # in an array, so that products stay within single precision
 
@@ -108,10 +109,10 @@ def path(name: str, value: Any) -> Path:
 
 
 def fits_in_memory(names: str, size: int) -> None:
-    """Refuse a job of `size` bytes if it would take over half of this machine's memory."""
-    limit = psutil.virtual_memory().total // 2
+    """Refuse a job of `size` bytes if it would take over half of the memory that we may use."""
+    limit = memory.allowed_bytes() // 2
     if size > limit:
         raise InputError(
             f"{names} is too large: it needs about {size // 2**20:,} MB of memory, "
-            f"and the limit is {limit // 2**20:,} MB, half of this machine's"
+            f"and the limit is {limit // 2**20:,} MB, half of what this process may use"
         )
