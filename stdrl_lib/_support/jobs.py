@@ -1,8 +1,7 @@
-"""Run a function over many arguments: in parallel, with a progress bar, and only once."""
+"""Run a function over many arguments: in parallel, showing progress, and only once."""
 
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -16,12 +15,12 @@ import joblib
 import numpy as np
 import psutil
 from joblib.externals.loky import ProcessPoolExecutor
-from tqdm import tqdm
 
 from stdrl_lib._support import checks, stopping
 from stdrl_lib._support.cache import Store
 from stdrl_lib._support.fingerprint import fingerprint, is_ours
 from stdrl_lib._support.keys import job_keys
+from stdrl_lib._support.progress import progress
 
 T = TypeVar("T")
 Job = tuple[Any, ...]
@@ -97,13 +96,6 @@ def _finished(
                 future.cancel()
 
 
-def _progress_bar(total: int, done: int) -> tqdm:
-    """A bar for a terminal or a notebook, but not for a log."""
-    watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
-    options = {} if watched else {"disable": True}
-    return tqdm(total=total, initial=done, unit="job", delay=0.3, leave=False, **options)
-
-
 def run_jobs(
     function: Callable[..., T],
     jobs: Sequence[Job],
@@ -123,13 +115,13 @@ def run_jobs(
         results = {i: stored[key] for i, key in keys.items() if key in stored}
         missing = {i: jobs[i] for i in reversed(range(len(jobs))) if i not in results}
         with (
-            _progress_bar(len(jobs), len(results)) as bar,
+            progress(len(jobs), len(results)) as advance,
             closing(_finished(chosen, function, missing)) as batches,
         ):
-            for batch in filter(None, batches):
+            for batch in batches:
                 results |= batch
                 store.save({keys[i]: result for i, result in batch.items() if i in keys})
-                bar.update(len(batch))
+                advance(len(batch))
     return [results[index] for index in range(len(jobs))]
 
 
