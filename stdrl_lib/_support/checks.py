@@ -36,6 +36,11 @@ def _shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def described(error: Exception) -> str:
+    """An error as a piece of one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
 def number(
     name: str, value: object, low: float = -math.inf, high: float = math.inf, *, above: bool = False
 ) -> float:

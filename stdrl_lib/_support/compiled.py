@@ -1,17 +1,12 @@
 """Numba compilation of the library's kernels."""
 
-import inspect
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from numbers import Number
-from types import FunctionType
 from typing import Any, TypeVar
 
-import joblib
 import numba
-import numpy as np
+from numba.core.errors import UnsupportedBytecodeError
 from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
@@ -58,33 +53,16 @@ def inlined() -> Callable[[F], F]:
     return register_jitable(forceinline=True, _nrt=False, error_model="numpy")
 
 
-@lru_cache(maxsize=64)
-def _jit(function: Callable[..., Any], digest: str) -> Any:
-    return numba.njit(function, boundscheck=True, error_model="numpy")
-
-
-def jitted(name: str, function: Any) -> Any:
-    """A user's function in a form that kernels can call. The library's own are in one already.
-
-    Numba freezes the variables that a function reads, so it is compiled again when they change.
-    """
-    if hasattr(function, "py_func"):
-        return function
-    checks.instance(name, function, FunctionType, "a function")
-    if is_ours(function.__module__):
-        return function
-    read = inspect.getclosurevars(function)
-    values = [*read.globals.values(), *read.nonlocals.values()]
-    frozen = [x if isinstance(x, Number | np.ndarray | tuple) else id(x) for x in values]
-    return _jit(function, joblib.hash(frozen))
-
-
 @contextmanager
 def users_code(name: str) -> Iterator[None]:
-    """Report in one line that Numba cannot compile a user's function. Its report is the cause."""
+    """Report in one line that a user's function cannot be compiled, or that it failed."""
     try:
         yield
-    except (numba.NumbaError, TypeError) as error:
+    except checks.InputError:
+        raise
+    except (numba.NumbaError, UnsupportedBytecodeError) as error:
         lines = [line for line in str(error).splitlines() if not line.startswith("Failed in")]
         reason = " ".join(" ".join(lines[:3]).split())
         raise checks.InputError(f"{name} cannot be compiled by Numba: {reason}") from error
+    except Exception as error:
+        raise checks.InputError(f"{name} failed: {checks.described(error)}") from error

@@ -6,14 +6,17 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from hashlib import sha256
+from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
 
 import joblib
 
 from stdrl_lib._support.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.snapshot import Snapshot
 
-VERSIONED = {"stdrl_lib", "numpy", "gymnasium", *sys.stdlib_module_names}
+VERSIONED = "stdrl_lib", "numpy", "gymnasium"
+STANDARD_LIBRARY = Path(pickle.__file__).parent
 
 
 class _Hashed(NamedTuple):
@@ -23,27 +26,50 @@ class _Hashed(NamedTuple):
     digest: str | None
 
 
+def _is_versioned(module: str) -> bool:
+    """Whether a module is one that a key can vouch for. A user's may have a standard one's name."""
+    package = module.split(".")[0]
+    if package in sys.stdlib_module_names:
+        file = getattr(sys.modules.get(package), "__file__", None)
+        return file is None or Path(file).is_relative_to(STANDARD_LIBRARY)
+    return package in VERSIONED
+
+
+def _methods(kind: type) -> list[FunctionType]:
+    members = (member for base in kind.__mro__ for member in vars(base).values())
+    return [member for member in members if isinstance(member, FunctionType)]
+
+
 def _modules(value: Any) -> set[str]:
-    """The modules of all the classes and functions that a value holds."""
+    """The modules of all the classes, methods and functions that a value holds."""
     found = set()
 
     class Finder(pickle.Pickler):
         def reducer_override(self, part: Any) -> Any:
+            if isinstance(part, Snapshot):
+                raise pickle.PicklingError
             if isinstance(part, type | FunctionType):
                 found.add(str(part.__module__))
+            if isinstance(part, type):
+                found.update(str(method.__module__) for method in _methods(part))
             return NotImplemented
 
     try:
         Finder(io.BytesIO()).dump(value)
-    except Exception:  # a lambda, or anything else that pickle refuses, is the user's own
+    except Exception:  # a snapshot, a lambda, or anything else that pickle refuses, is the user's
         found.add("__main__")
     return found
+
+
+def is_surely_ours(value: Any) -> bool:
+    """Whether a value holds no code of the user's, whose edits could not be seen."""
+    return all(map(_is_versioned, _modules(value)))
 
 
 def _digest(value: Any, version_of: Callable[..., str]) -> str | None:
     """A digest of a value and of the library's code behind it. The user's code has none."""
     modules = _modules(value)
-    if not {name.split(".")[0] for name in modules} <= VERSIONED:
+    if not all(map(_is_versioned, modules)):
         return None
     return joblib.hash((value, version_of(*sorted(filter(is_ours, modules)))))
 

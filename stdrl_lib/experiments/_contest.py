@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stdrl_lib._support import jobs
+from stdrl_lib._support.keys import is_surely_ours
 from stdrl_lib.experiments._problem import Problem
 from stdrl_lib.experiments._runs import Method, TaskRun, task_run, task_runs
 from stdrl_lib.experiments._tuning import Scores, Trial
@@ -60,3 +61,19 @@ class Contest:
         method = Method(learning, self.own_rules[name])
         arguments = self.problem, method, self.seed, self.trials, REPORTED[run]
         return jobs.interruptibly(task_run, *arguments)
+
+    def repeats(self, best: Mapping[str, Learning], reported: Mapping[str, Played]) -> bool:
+        """Whether the user's code gives the same returns when a run is played again.
+
+        A task is tried with the first method, and a subclass of `Rule` with its own. The least
+        typical run is taken, as the one that chance is least likely to repeat.
+        """
+        doubted = {name for name, rule in self.own_rules.items() if not is_surely_ours(rule)}
+        if not is_surely_ours(self.problem):
+            doubted.add(next(iter(best)))
+        for name in sorted(doubted):
+            returns = reported[name].returns
+            run = int(np.abs(returns - np.median(returns, axis=0)).sum(axis=1).argmax())
+            if not np.array_equal(self.replay(name, best[name], run).returns, returns[run]):
+                return False
+        return True

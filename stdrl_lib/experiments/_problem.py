@@ -1,19 +1,19 @@
 """A user's task, in a form that any worker can make again, on a grid and with a time limit."""
 
 import copy
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium as gym
-from gymnasium.envs.registration import EnvSpec, load_env_creator
 from gymnasium.wrappers import TimeLimit
 
 from stdrl_lib._support import checks
+from stdrl_lib.experiments._makers import Maker, PlainMaker, maker_of, users_maker
 from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Bounds, Cells, Grid
+from stdrl_lib.td.interface import MISMATCHES, try_out
+from stdrl_lib.td.pendulum import PendulumEnv
 
 STEP_LIMIT = 1000  # for a task that has no time limit of its own
 PROBE_STEPS = 20_000  # how long we wait to see whether a task ends its trials by itself
@@ -35,48 +35,21 @@ def _without_limits(env: gym.Env) -> gym.Env:
 class Problem:
     """A task, and how to put it on a grid."""
 
-    env: Callable[[], gym.Env]
+    env: Maker
     cells: Cells
     bounds: Bounds | None
     max_steps: int | None  # replaces the limits of the task's wrappers; None leaves them
 
-    def make(self) -> Grid:
+    def make(self, seed: int = 0) -> Grid:
         """A new copy of the task, with numbered states."""
-        env = self.env()
+        env = self.env(seed)
         if self.max_steps:
             env = TimeLimit(_without_limits(env), self.max_steps)
         return Grid(env, self.cells, self.bounds)
 
 
-def _spec(name: str) -> EnvSpec:
-    """What `gym.make` would use for an id, with its entry point loaded, to need no registry."""
-    with gym.make(name) as made:
-        assert made.unwrapped.spec
-        spec = gym.spec(made.unwrapped.spec.id)
-    if isinstance(spec.entry_point, str):
-        creator: Any = load_env_creator(spec.entry_point)
-        return replace(spec, entry_point=creator)
-    return spec
-
-
-def _maker(env: Any) -> Callable[[], gym.Env]:
-    """A function that gives a new copy of the task each time, since runs go on side by side."""
-    if isinstance(env, str):
-        return partial(gym.make, _spec(env))
-    if isinstance(env, CompiledTask):
-        return partial(copy.copy, env)
-    checks.instance("env", env, Callable, "a Gymnasium id, a function, or a CompiledTask")
-    one, other = env(), env()
-    checks.instance("what env returns", one, gym.Env, "a Gymnasium task")
-    if one.unwrapped is other.unwrapped:
-        return partial(copy.deepcopy, one)
-    one.close()
-    other.close()
-    return env
-
-
-def _own_limit(grid: Grid, patience: int) -> int | None:
-    """The step at which a task with no `TimeLimit` truncates its trials, if it is seen to."""
+def _truncations(grid: Grid, patience: int) -> list[int]:
+    """The steps at which a task with no `TimeLimit` is seen to truncate its first few trials."""
     ends: list[int] = []
     grid.action_space.seed(0)
     grid.reset(seed=0)
@@ -90,36 +63,59 @@ def _own_limit(grid: Grid, patience: int) -> int | None:
         if terminated or truncated:
             grid.reset()
             steps = 0
-    return ends[0] if len(ends) > 1 and len(set(ends)) == 1 else None
+    return ends
+
+
+class _OwnLimit(NamedTuple):
+    """What is known of a task's own limit on a trial, apart from its wrappers'."""
+
+    exists: bool
+    steps: int | None  # if they are always the same
+
+
+def _own_limit(problem: Problem) -> _OwnLimit:
+    """Watch a task for its limit. Random actions can end every trial before that shows."""
+    with replace(problem, max_steps=NO_LIMIT).make() as grid:
+        task = grid.unwrapped
+        if isinstance(task, (*tasks.TABLES, CompiledTask)):
+            return _OwnLimit(False, None)
+        ends = _truncations(grid, min(3 * (problem.max_steps or PROBE_STEPS), PROBE_STEPS))
+    if isinstance(task, PendulumEnv) and set(ends) <= {task.physics.max_steps}:
+        return _OwnLimit(True, task.physics.max_steps)
+    is_steady = len(ends) > 1 and len(set(ends)) == 1
+    return _OwnLimit(bool(ends), ends[0] if is_steady else None)
 
 
 def _with_limit(problem: Problem) -> tuple[Problem, str]:
     """The problem with the time limit that it will have, and a sentence on that limit."""
-    asked, lifted = problem.max_steps, replace(problem, max_steps=NO_LIMIT)
-    with problem.make() as grid, lifted.make() as bare:
+    with problem.make() as grid:
         declared = min(tasks.time_limits(grid), default=None)
-        known = isinstance(grid.unwrapped, (*tasks.TABLES, CompiledTask))
-        patience = min(3 * (asked or PROBE_STEPS), PROBE_STEPS)
-        own = None if known or (declared and not asked) else _own_limit(bare, patience)
-    if asked and own and own < asked:
-        raise checks.InputError(f"max_steps cannot be {asked}: the task stops itself at step {own}")
+    asked = problem.max_steps
+    if asked and (steps := _own_limit(problem).steps) and steps < asked:
+        raise checks.InputError(
+            f"max_steps cannot be {asked}: the task stops itself at step {steps}"
+        )
     if declared:
         return problem, f"A trial has at most {declared:,} steps."
-    if own:
-        note = f"The task ends a trial after {own:,} steps."
-        return replace(problem, max_steps=PROBE_STEPS), note
+    own = _own_limit(problem)
+    if own.exists:
+        when = f"after {own.steps:,}" if own.steps else f"by itself, or is cut at {PROBE_STEPS:,}"
+        return replace(problem, max_steps=PROBE_STEPS), f"The task ends a trial {when} steps."
     note = f"The task showed no time limit, so trials are cut at {STEP_LIMIT:,} steps (max_steps)."
     return replace(problem, max_steps=STEP_LIMIT), note
 
 
 def _made_once(problem: Problem) -> Problem:
-    """A registered table, read once and not for each run, unless it is drawn afresh each time."""
-    with problem.make() as one, problem.make() as other:
-        task = tasks.compiled_form(one.env)
-        again, limit = tasks.compiled_form(other.env), min(tasks.time_limits(one))
-    if task is None or task is not again:
+    """Read a registered table once, and not for each run. One drawn afresh is never cached."""
+    if not isinstance(problem.env, PlainMaker):
         return problem
-    return replace(problem, env=partial(copy.copy, task), max_steps=limit)
+    with problem.make() as one, problem.make() as other:
+        if not isinstance(one.unwrapped, tasks.TABLES):
+            return problem
+        task, limit = tasks.compiled_form(one.env), min(tasks.time_limits(one))
+        if task is None or task is not tasks.compiled_form(other.env):
+            return replace(problem, env=users_maker(problem.env.function))
+    return replace(problem, env=maker_of(task), max_steps=limit)
 
 
 def pose(
@@ -129,7 +125,14 @@ def pose(
     if max_steps is not None:
         max_steps = checks.whole("max_steps", max_steps, 1, NO_LIMIT)
     try:
-        problem, note = _with_limit(Problem(_maker(env), cells, bounds, max_steps))
-    except (gym.error.Error, ImportError) as error:
-        raise checks.InputError(f"env cannot be made: {' '.join(str(error).split())}") from None
-    return _made_once(problem) if isinstance(env, str) else problem, note
+        given = Problem(maker_of(env), cells, bounds, max_steps)
+        grid = given.make()
+    except checks.InputError:
+        raise
+    except (ImportError, *MISMATCHES) as error:
+        raise checks.InputError(f"env cannot be made: {checks.described(error)}") from error
+    with grid:
+        try_out(grid)
+    own = replace(given, cells=copy.deepcopy(cells), bounds=copy.deepcopy(bounds))
+    problem, note = _with_limit(own)
+    return _made_once(problem), note

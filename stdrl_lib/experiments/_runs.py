@@ -9,6 +9,7 @@ from stdrl_lib._support.seeds import generator
 from stdrl_lib.experiments._problem import Problem
 from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td.agent import Agent
+from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.rules import Rule
 from stdrl_lib.td.settings import Learning, Settings
@@ -87,8 +88,11 @@ def _fast_run(grid: Grid, learning: Learning, rng: np.random.Generator, trials: 
 def task_run(problem: Problem, method: Method, seed: int, trials: int, run: int) -> TaskRun:
     """One run, on a new copy of the task. If it diverges, its other trials are played at random."""
     rng = generator(seed, run)
-    with problem.make() as grid:
-        grid.reset(seed=int(rng.integers(2**31)))
+    task_seed = int(rng.integers(2**31))
+    with problem.make(task_seed) as grid:
+        grid.reset(seed=task_seed)
+        if isinstance(grid.unwrapped, CompiledTask):
+            grid.unwrapped.start_run(task_seed)  # that reset was no trial, so undo what it wrote
         if method.own_rule:
             played = _plain_run(grid, method, rng, trials)
         else:

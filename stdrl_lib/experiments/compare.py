@@ -46,6 +46,9 @@ def compare(
     until few are left. The winner is reported on yet others. A run that diverges ends with random
     actions.
 
+    Each run gets its own copy of the task, and of what was handed in with it. One run on a task of
+    your own is played twice, and the output says so if the two differ.
+
     Args:
         env: A Gymnasium id, a function that makes the task, or a `CompiledTask`. Its actions must
             be `Discrete`.
@@ -101,4 +104,5 @@ def compare(
         _tuned=tuned,
         _contest=contest,
         _about_task=about_task,
+        _repeats=contest.repeats(best, reported),
     )

@@ -16,6 +16,11 @@ from stdrl_lib.figures.style import Plot
 from stdrl_lib.td.settings import Learning
 
 IN_ASCII = str.maketrans({symbol: name for name, symbol in SYMBOLS.items()})
+UNREPEATABLE = (
+    "These results cannot be repeated: a run gave other returns when it was played again. The task "
+    "or a rule ignores its seed, keeps state outside itself, or reads a module's variable that was "
+    "set after import, which workers do not see."
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Comparison:
     _tuned: dict[str, Tuned] = field(repr=False)
     _contest: Contest = field(repr=False)
     _about_task: str = field(repr=False)
+    _repeats: bool = field(repr=False)
 
     @property
     def learning(self) -> dict[str, Learning]:
@@ -106,7 +112,12 @@ class Comparison:
         """
         checks.one_of("method", method, self.returns)
         run = checks.whole("run", run, 0, len(self.returns[method]) - 1)
-        return self._contest.replay(method, self.learning[method], run).q
+        again = self._contest.replay(method, self.learning[method], run)
+        if not np.allclose(again.returns, self.returns[method][run], rtol=1e-9, atol=0):
+            raise checks.InputError(
+                f"run {run} cannot be repeated: its task or rule ignores its seed, or has changed"
+            )
+        return again.q
 
     @property
     def table(self) -> pd.DataFrame:
@@ -163,7 +174,7 @@ class Comparison:
             notes += [f"  but for {method}: {', '.join(own)}."] if own else []
         if any(self.edges.values()):
             notes.append("A best value marked (edge) ends its range: widen it, and run again.")
-        return notes
+        return notes if self._repeats else [*notes, UNREPEATABLE]
 
     def __str__(self) -> str:
         """Greek letters are spelt out, since not every console or file can hold them."""

@@ -8,6 +8,7 @@ import pandas as pd
 
 from stdrl_lib._support import checks, stopping
 from stdrl_lib._support.parameters import Checked, number
+from stdrl_lib._support.snapshot import snapshot
 
 ARMS = ("left", "right")
 COLUMNS = ["session", "trial", "block", "p_left", "p_right", "choice", "reward"]
@@ -26,7 +27,8 @@ class Chooser(Protocol):
 class Schedule(Protocol):
     """What `run_bandit` asks of a schedule of reward. Any object with these members is one.
 
-    One object serves every session, so it should keep no state of its own.
+    Each session gets its own copy of the object, as it was given. A random generator that it holds
+    is seeded anew for each.
 
     Example:
         >>> from stdrl_lib import Softmax, run_bandit
@@ -99,8 +101,8 @@ class Blocks:
             raise checks.InputError(
                 f"chances must be a pair for each of the blocks, not {self.chances!r}"
             )
-        for pair in self.chances:
-            _checked("blocks", pair)
+        chances = tuple(_checked("blocks", pair) for pair in self.chances)
+        object.__setattr__(self, "chances", chances)
 
     @property
     def trials(self) -> int:
@@ -143,6 +145,8 @@ def play(
     chooser: Chooser, schedule: Schedule, rng: np.random.Generator, session: int = 0
 ) -> pd.DataFrame:
     """One session, a row for each trial. Trials and blocks count from 1."""
+    own_seed = int(rng.spawn(1)[0].integers(2**32))
+    schedule = snapshot("schedule", schedule).copy(own_seed)
     rows, block, chances = [], 0, _checked("blocks", schedule.draw(0, None, rng))
     better: list[bool] = []
     for trial in range(1, schedule.trials + 1):

@@ -8,13 +8,14 @@ import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib.td import equations as eq
+from stdrl_lib.td.interface import as_reward
 from stdrl_lib.td.rules import Rule, Step, rule_for
 from stdrl_lib.td.settings import Learning
 
 # A run has diverged once |δ| is this many times the largest reward yet seen (or 1, if larger).
 DIVERGENCE = 1e6
 BAD_REWARD = "env gave a reward that is NaN or infinite"
-BAD_FACTOR = "rule failed, or gave a factor that is NaN or infinite"
+BAD_FACTOR = "rule failed, returned nothing, or gave a factor that is NaN or infinite"
 
 
 def epsilon_greedy(values: np.ndarray, epsilon: float, draw: float) -> int:
@@ -29,7 +30,10 @@ def epsilon_greedy(values: np.ndarray, epsilon: float, draw: float) -> int:
 
 def _checked(factor: np.ndarray | float, states: int) -> np.ndarray:
     """A rule's answer, if it is one that the agent can use."""
-    factors = np.asarray(factor, float)
+    try:
+        factors = np.asarray(factor, float)
+    except (TypeError, ValueError):
+        raise checks.InputError(f"rule must give numbers, not a {type(factor).__name__}") from None
     if factors.shape not in ((), (states,)):
         raise checks.InputError(f"rule must give 1 or {states} factors, not {factors.shape}")
     if not math.isfinite(factors.sum()):
@@ -135,11 +139,12 @@ class Agent:
         a, over = self.act(s), False
         while not (over or self.diverged):
             s_next, reward, terminated, truncated, _ = env.step(a)
+            reward = as_reward(reward)
             if not math.isfinite(reward):
                 raise checks.InputError(BAD_REWARD)
             terminal = terminated or (truncated and self.learning.time_limit == "terminal")
             discount = 0.0 if terminal else self.learning.gamma
-            step = Step(s, a, float(reward), s_next, self.act(s_next), discount)
+            step = Step(s, a, reward, s_next, self.act(s_next), discount)
             self.learn(step)
             yield step
             s, a, over = s_next, step.next_action, terminated or truncated

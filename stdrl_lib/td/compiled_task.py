@@ -9,8 +9,11 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.compiled import jitted, users_code
+from stdrl_lib._support.compiled import users_code
+from stdrl_lib._support.frozen import freeze, jitted, seed_compiled_code
+from stdrl_lib._support.snapshot import Snapshot, snapshot
 from stdrl_lib.td._kernel.outcomes import OUTCOME, table_reset, table_step
+from stdrl_lib.td.interface import as_flag, as_reward
 
 
 class CompiledTask(gym.Env):
@@ -18,8 +21,10 @@ class CompiledTask(gym.Env):
 
     A state is one number, or a tuple of floats. The agent observes its first entries, as many as
     `observation_space` has dimensions, and any others are hidden. The functions may use arithmetic,
-    `if`, loops, `math` and NumPy. Compiling takes some seconds. It freezes the global
-    variables that they read, so make the task again after you change one.
+    `if`, loops, `math`, NumPy and helper functions of the same kind. Compiling takes some seconds.
+
+    The task keeps its constants, and the variables that its functions read, as they were when it
+    was made. Draws from `np.random` follow the run's seed, as those from the `Generator` do.
 
     Args:
         reset: Takes a NumPy `Generator`, and returns a trial's first state.
@@ -28,6 +33,7 @@ class CompiledTask(gym.Env):
         observation_space: A flat `Box`, or a `Discrete` space if the state is one number.
         actions: The number of actions, at least 1. They are numbered from 0.
         constants: Numbers or arrays that are passed to both functions, after their other arguments.
+            They may write to an array, of which each run gets a fresh copy.
 
     Example:
         >>> import gymnasium as gym
@@ -53,7 +59,11 @@ class CompiledTask(gym.Env):
         kinds = spaces.Box | spaces.Discrete
         checks.instance("observation_space", observation_space, kinds, "a Box or a Discrete space")
         checks.instance("constants", constants, tuple)
-        self.functions, self.constants = (jitted("reset", reset), jitted("step", step)), constants
+        self.functions = freeze("reset", reset), freeze("step", step)
+        # The library's own functions neither write to their constants nor draw from `np.random`.
+        is_users = any(isinstance(function, Snapshot) for function in self.functions)
+        self._as_given = snapshot("constants", constants) if is_users else None
+        self.constants = self._as_given.copy() if self._as_given else constants
         self.observation_space = observation_space
         self.action_space = spaces.Discrete(checks.whole("actions", actions))
 
@@ -63,17 +73,28 @@ class CompiledTask(gym.Env):
             raise checks.InputError(f"reset and step must give a state of shape {shape} or longer")
         return numbers[: np.prod(shape)].reshape(shape) if shape else int(numbers[0])
 
+    def start_run(self, seed: int) -> None:
+        """Go back to the constants as they were given, and seed the functions' `np.random`."""
+        if self._as_given:
+            self.constants = self._as_given.copy(seed)
+            seed_compiled_code(self.np_random)
+
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict]:
         super().reset(seed=seed)
+        if seed is not None:
+            self.start_run(seed)
         with users_code("reset"):
-            self.state = self.functions[0](self.np_random, *self.constants)
-        return self._observe(), {}
+            self.state = jitted(self.functions[0])(self.np_random, *self.constants)
+            return self._observe(), {}
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict]:
+        step = jitted(self.functions[1])
         with users_code("step"):
-            outcome = self.functions[1](self.state, int(action), self.np_random, *self.constants)
+            outcome = step(self.state, int(action), self.np_random, *self.constants)
+        if not isinstance(outcome, tuple) or len(outcome) != 3:
+            raise checks.InputError("step must return the next state, the reward, and terminated")
         self.state, reward, terminated = outcome
-        return self._observe(), float(reward), bool(terminated), False, {}
+        return self._observe(), as_reward(reward), as_flag("terminated", terminated), False, {}
 
 
 def _summed(name: str, chances: ArrayLike) -> np.ndarray:
@@ -113,6 +134,7 @@ def table_task(transitions: Any, start: ArrayLike) -> CompiledTask:
             first[state, action] = len(rows)
             totals = _summed(f"state {state} with action {action}", chances)
             states = tuple(checks.whole("a next state", x, 0, len(first) - 1) for x in states)
+            ends = tuple(as_flag("terminated", end) for end in ends)
             rows += zip(totals, states, checks.finite("rewards", rewards), ends, strict=True)
     except (TypeError, ValueError, LookupError) as error:
         raise checks.InputError(f"transitions is not a table of outcomes: {error}") from None

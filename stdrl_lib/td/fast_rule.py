@@ -1,12 +1,13 @@
 """A step-size rule that is one small function, and so can run in the compiled agent."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.compiled import jitted
+from stdrl_lib._support.frozen import Frozen, freeze
 from stdrl_lib._support.parameters import Checked, number
+from stdrl_lib._support.snapshot import snapshot
 
 
 class Visit(NamedTuple):
@@ -47,12 +48,16 @@ class FastRule(Checked):
     Each state's d starts at 1, and multiplies its learning rate as in Eq. 7. Pass the rule as
     `rule` to `pendulum`, `sweep` or `Learning`, or among the methods of `compare`.
 
+    The rule keeps its constants, and the variables that its function reads, as they were when it
+    was made. Draws from `np.random` follow the run's seed.
+
     Args:
         function: Takes the visited state's d and a `Visit`, and returns its new d, a finite
-            number. Numba compiles it, so keep to arithmetic, `if`, `math` and NumPy.
+            number. Numba compiles it, so keep to arithmetic, `if`, `math`, NumPy and
+            helper functions of the same kind.
         recovery: The share of 1 − d that every other state regains in a step, from 0 to 1. By
             default it is the learner's μ.
-        constants: Numbers or arrays that are passed to `function` after the `Visit`.
+        constants: Numbers or arrays that are passed to `function` after the `Visit`, to be read.
 
     Example:
         >>> from stdrl_lib import FastRule, pendulum
@@ -66,11 +71,13 @@ class FastRule(Checked):
     function: Callable[..., float]
     recovery: float | None = number(None, 0, 1)
     constants: tuple[Any, ...] = ()
+    frozen: Frozen = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "frozen", freeze("function", self.function))
         super().__post_init__()
-        jitted("function", self.function)
         checks.instance("constants", self.constants, tuple)
+        object.__setattr__(self, "constants", snapshot("constants", self.constants).copy())
 
     def __str__(self) -> str:
         return f"{self.function.__module__}:{self.function.__name__}"

@@ -1,10 +1,13 @@
 """Step-size rules. At each step a rule says what α is multiplied by, in every state."""
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from stdrl_lib._support.checks import InputError
+from stdrl_lib._support.compiled import users_code
+from stdrl_lib._support.frozen import jitted, seed_compiled_code
 from stdrl_lib.td.equations import depress, synapse_step
 from stdrl_lib.td.fast_rule import FastRule, Visit
 from stdrl_lib.td.settings import Learning
@@ -190,15 +193,19 @@ class Fast(Depression):
 
     def __init__(self, states: int, learning: Learning, rng: np.random.Generator) -> None:
         super().__init__(states, learning, rng)
+        assert isinstance(learning.rule, FastRule)
+        self.function = jitted(learning.rule.frozen)
+        self.constants = copy.deepcopy(learning.rule.constants)
         self.visits = np.zeros(states, int)
+        seed_compiled_code(rng)
 
     def factor(self, step: Step, traces: np.ndarray) -> np.ndarray:
         p, s, before = self.learning, step.state, self.d
-        assert isinstance(p.rule, FastRule)
         self.visits[s] += 1
         visit = Visit(*step[:4], self.visits[s], traces[s, step.action], p.rho, p.mu)
         self.d = synapse_step(before, False, p.rho, p.recovery)
-        self.d[s] = p.rule.function(before[s], visit, *p.rule.constants)
+        with users_code("rule"):
+            self.d[s] = self.function(before[s], visit, *self.constants)
         return self.d if p.order == "depress-first" else before
 
 

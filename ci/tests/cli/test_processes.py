@@ -52,6 +52,9 @@ def paid(env):
     print(found.returns["depression"].mean())
 
 paid("Doubled-v0")
+paid(lambda: gym.make("Own-v0"))
+gym.register("Nested-v0", lambda: gym.wrappers.ClipReward(gym.make("Doubled-v0"), 0, 5))
+paid("Nested-v0")
 paid(mine.Task)
 pathlib.Path("mine.py").write_text(pathlib.Path("mine.py").read_text().replace("= 1", "= 10"))
 paid(importlib.reload(mine).Task)
@@ -84,7 +87,7 @@ def test_entry_points_in_the_main_script_and_edits_between_two_calls(folder):
     main_script = TASK.replace('"Mine-v0"', '"Own-v0"').replace("PAY = 1", "PAY = 3")
     (folder / "mine.py").write_text(TASK.partition("gym.register")[0])
     printed = subprocess.check_output([sys.executable, "-B", "-c", main_script + SCRIPT], text=True)
-    assert printed.split() == ["6.0", "1.0", "10.0"]
+    assert printed.split() == ["6.0", "3.0", "5.0", "1.0", "10.0"]
 
 
 @posix
@@ -92,7 +95,8 @@ def test_entry_points_in_the_main_script_and_edits_between_two_calls(folder):
 def test_workers_end_with_their_parent(how, folder):
     arguments = ["compare", "mine:Mine-v0", *TINY, "--trials", "1000000", "--workers", "2"]
     process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE)
-    wait_until(lambda: len(list(folder.glob("*.worker"))) == 2 or process.poll() is not None)
+    # The parent tries the task out too.
+    wait_until(lambda: len(list(folder.glob("*.worker"))) == 3 or process.poll() is not None)
     children = psutil.Process(process.pid).children()
     process.send_signal(getattr(signal, how))
     assert len(children) >= 2

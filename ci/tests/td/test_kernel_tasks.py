@@ -22,8 +22,6 @@ from stdrl_lib import (
 from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td._kernel.table import present_d
 
-SHARE = 0.5
-
 
 def walk_reset(rng):
     return 6
@@ -130,6 +128,8 @@ def test_an_edited_table_is_read_as_it_now_is():
         ([[[(0.5, 0, 1, True)]]], [1], "add up to 1"),
         ([[[(1, 1, 1, True)]]], [1], "next state"),
         ([[[(1, 0, math.nan, True)]]], [1], "rewards"),
+        ([[[(1, 0, 1, "False")]]], [1], "terminated must be True or False"),
+        ([[[(1, 0, 1, math.nan)]]], [1], "terminated must be True or False"),
         ([[[(1, 0, 1)]]], [1], "transitions"),
         ([[[(1, 0, 1, True)]]], [0.5, 0.5], "start"),
     ],
@@ -139,19 +139,13 @@ def test_a_faulty_table_is_refused(transitions, start, said):
         table_task(transitions, start)
 
 
-def test_a_rule_is_compiled_again_when_a_variable_that_it_reads_changes(monkeypatch):
-    rule = FastRule(lambda d, visit: SHARE, recovery=0)
-    for share in 0.5, 0.25:
-        monkeypatch.setitem(globals(), "SHARE", share)
-        same = pendulum(rho=1, alpha=0.4 * share, runs=1, trials=30)
-        assert (pendulum(rule=rule, alpha=0.4, runs=1, trials=30).t_stand == same.t_stand).all()
-
-
 @pytest.mark.parametrize(
     ("rule", "said"),
     [
         (FastRule(lambda d, visit: d / 0), "rule failed"),
         (FastRule(lambda d, visit, x: x[visit.state], constants=(np.ones(2),)), "rule failed"),
+        (FastRule(lambda d, visit: None), "returned nothing"),
+        (FastRule(lambda d, visit: 0.5 if visit.visits < 3 else None), "returned nothing"),
         (FastRule(lambda d, visit: visit.speed), "rule cannot be compiled.*speed"),
     ],
 )

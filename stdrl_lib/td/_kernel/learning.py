@@ -7,6 +7,7 @@ import numpy as np
 
 from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import inlined
+from stdrl_lib._support.frozen import seed_compiled_code
 from stdrl_lib.td._kernel.table import (
     STRETCH,
     Table,
@@ -71,6 +72,7 @@ def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator)
     """An agent at the start of a run. `actions` has an entry for each action."""
     if isinstance(p.rule, FastRule):
         rule, address = USERS, address_of(p.rule)
+        seed_compiled_code(rng)
     else:
         rule, address = CODES[p.rule], 0
     depressing, learn_first = rule not in (COUNT, BOUND), p.order == "learn-first"

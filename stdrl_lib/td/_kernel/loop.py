@@ -1,6 +1,5 @@
 """The lazy agent's trials, on a compiled task or on one that is stepped in Python."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,10 +9,12 @@ from numba.extending import overload
 
 from stdrl_lib._support import stopping
 from stdrl_lib._support.compiled import ONE_AT_A_TIME, compiled, inlined, users_code
+from stdrl_lib._support.frozen import Frozen, jitted
 from stdrl_lib.td._kernel.learning import DIVERGED, LazyAgent, choose, end_trial, lazy_agent, learn
 from stdrl_lib.td._kernel.table import catch_up, index
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Grid, flatten, locate
+from stdrl_lib.td.interface import as_reward
 from stdrl_lib.td.settings import Learning
 
 TRIAL = np.dtype(
@@ -78,8 +79,9 @@ def _compile_entries(state: Any) -> Any:  # Numba wants the same signature on bo
 
 
 @lru_cache(maxsize=32)
-def _loop_for(reset: Callable[..., Any], step: Callable[..., Any]) -> Any:
+def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
     """The whole run as one compiled function, with a task's own two functions inside it."""
+    reset, step = jitted(frozen_reset), jitted(frozen_step)
 
     @compiled(step, reset)
     def loop(agent: LazyAgent, task: Any, rngs: Any, log: np.ndarray, goal: Goal, stop: Any) -> Any:
@@ -171,7 +173,7 @@ def run_in_python(grid: Grid, learning: Learning, rng: np.random.Generator, tria
         while not over:
             observation, reward, terminated, truncated, _ = env.step(action + grid.first_action)
             seen[...] = flatten(space, observation) if nested else observation
-            reward = float(reward)
+            reward = as_reward(reward)
             action = respond(held, reward, bool(terminated), bool(truncated), draw(), False)
             total, steps = total + reward, steps + 1
             over = terminated or truncated or action == DIVERGED or stop[0]

@@ -8,14 +8,23 @@ import joblib
 import numba
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
-from stdrl_lib._support.compiled import ONE_AT_A_TIME, jitted, users_code
+from stdrl_lib._support.compiled import ONE_AT_A_TIME, users_code
+from stdrl_lib._support.frozen import jitted
 from stdrl_lib.td.fast_rule import FastRule, Visit
 
 EXAMPLE_VISIT = Visit(0, 0, 0.0, 0, 1, 1.0, 0.6, 0.04)
 SIGNATURE = numba.float64(numba.float64, *numba.typeof(EXAMPLE_VISIT))
 _MACHINE_CODE: dict[Any, Any] = {}
+
+
+@register_jitable
+def _nan_for_none(d: float | None) -> float:
+    """A function that misses a `return` gives None."""
+    if d is None:
+        return math.nan
+    return d
 
 
 def _compile(function: Callable[..., float], constants: tuple[Any, ...]) -> Any:
@@ -33,7 +42,7 @@ def _compile(function: Callable[..., float], constants: tuple[Any, ...]) -> Any:
     ) -> float:
         arguments = (d, Visit(s, a, reward, s_next, visits, trace, rho, mu), *constants)
         try:
-            return function(*arguments)
+            return _nan_for_none(function(*arguments))
         except Exception:  # it cannot cross into the kernel, which refuses NaN instead
             return math.nan
 
@@ -54,9 +63,8 @@ def call_rule(_: Any, address: Any, arguments: Any) -> Any:
 
 def address_of(rule: FastRule) -> int:
     """Where a rule's machine code lies."""
-    function = jitted("rule", rule.function)
-    key = function, joblib.hash(rule.constants)
+    key = rule.frozen, joblib.hash(rule.constants)
     with ONE_AT_A_TIME, users_code("rule"):
         if key not in _MACHINE_CODE:
-            _MACHINE_CODE[key] = _compile(function, rule.constants)
+            _MACHINE_CODE[key] = _compile(jitted(rule.frozen), rule.constants)
         return _MACHINE_CODE[key].address
