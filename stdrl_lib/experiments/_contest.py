@@ -31,7 +31,7 @@ class Contest:
     """What all the runs of a comparison share."""
 
     problem: Problem
-    own_rules: Mapping[str, type[Rule] | None]  # by the method's name
+    own_rules: Mapping[str, type[Rule]]  # for the methods that have one, by name
     seed: int
     trials: int
     runs_in_a_job: int
@@ -39,7 +39,7 @@ class Contest:
     def _play(self, pool: Executor, entries: list[Trial], whole: bool) -> list[Played]:
         groups = []
         for name, learning, runs in entries:
-            method = Method(learning, self.own_rules[name])
+            method = Method(learning, self.own_rules.get(name))
             groups.append(((self.problem, method, self.seed, self.trials, whole), runs))
         return [
             Played(np.array([run.returns for run in runs]), sum(run.diverged for run in runs))
@@ -58,7 +58,7 @@ class Contest:
 
     def replay(self, name: str, learning: Learning, run: int) -> TaskRun:
         """Play one of a method's reported runs again, in this process."""
-        method = Method(learning, self.own_rules[name])
+        method = Method(learning, self.own_rules.get(name))
         arguments = self.problem, method, self.seed, self.trials, REPORTED[run]
         return jobs.interruptibly(task_run, *arguments)
 

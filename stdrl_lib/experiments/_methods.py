@@ -1,14 +1,14 @@
 """The methods that `compare` is to run, from the several ways in which a user can name them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
 
 from stdrl_lib._support import checks
-from stdrl_lib.experiments._tuning import Ranges, applicable
+from stdrl_lib.experiments._tuning import SYMBOLS, Ranges, applicable
 from stdrl_lib.td.fast_rule import FastRule
 from stdrl_lib.td.rules import RULES, Rule, rule_for
-from stdrl_lib.td.settings import Learning
+from stdrl_lib.td.settings import Learning, Task
 
 AnyMethod = Learning | FastRule | type[Rule] | str
 BASELINE, MECHANISM, RIVAL = "constant α", "depression", "replacing traces"
@@ -21,24 +21,56 @@ BUILT_IN: dict[str, dict[str, Any]] = {
 }
 
 
-def _learner(name: str, method: Any, base: Learning) -> tuple[Learning, type[Rule] | None]:
-    """A method's parameters, and its class of rule if only the plain agent can run it."""
+class Entrant(NamedTuple):
+    """A method, before it is tuned."""
+
+    learning: Learning
+    own_rule: type[Rule] | None = None  # its class of rule, if only the plain agent can run it
+    is_whole: bool = False  # whether it came as a `Learning`, and so takes no keywords
+
+    def holds(self, name: str) -> bool:
+        """Whether it has its own value for a parameter, which is then not tuned."""
+        return self.is_whole and self.learning.was_given(name)
+
+    def search(self, ranges: Ranges) -> Ranges:
+        """The values that it is to try."""
+        usable = ranges if self.own_rule else applicable(self.learning, ranges)
+        return {name: values for name, values in usable.items() if not self.holds(name)}
+
+
+def _entrant(name: str, method: Any, base: Learning) -> Entrant:
+    if isinstance(method, Task):
+        for item in fields(Task):
+            if getattr(method, item.name) != item.default:
+                raise checks.InputError(f"{name} cannot set {item.name}, which belongs to the task")
     if isinstance(method, Learning):
-        return method, None
+        return Entrant(method, is_whole=True)
     if isinstance(method, FastRule):
-        return replace(base, rule=method), None
+        return Entrant(replace(base, rule=method))
     if isinstance(method, type) and issubclass(method, Rule):
-        return base, rule_for(base, method)
+        return Entrant(base, rule_for(base, method))
     checks.instance(name, method, str, "a Learning, a FastRule, a subclass of Rule, or a name")
     checks.one_of(name, method, BUILT_IN)
-    return replace(base, **BUILT_IN[method]), None
+    return Entrant(replace(base, **BUILT_IN[method]))
 
 
-def _named(argument: str, given: Any, base: Learning) -> dict[str, Any]:
+def _named(argument: str, given: Any, base: Learning) -> dict[str, Entrant]:
     checks.instance(argument, given, Mapping, "a dict from names to methods")
     for name in given:
         checks.instance(f"each name in {argument}", name, str, "text")
-    return {name: _learner(f"{argument}[{name!r}]", x, base) for name, x in given.items()}
+    return {name: _entrant(f"{argument}[{name!r}]", x, base) for name, x in given.items()}
+
+
+def _check_all_are_used(keywords: Mapping[str, Any], entrants: Sequence[Entrant]) -> None:
+    """Refuse a keyword that every method overrides, as a `Learning` does."""
+    if not all(entrant.is_whole for entrant in entrants):
+        return
+    for name, value in keywords.items():
+        if checks.is_list(value):
+            if all(entrant.holds(name) for entrant in entrants):
+                raise checks.InputError(f"{name} cannot be tuned: every method sets its own")
+        elif all(getattr(entrant.learning, name) != value for entrant in entrants):
+            raise checks.InputError(f"{name} reaches no method: set it in each Learning instead")
 
 
 def chosen_methods(
@@ -46,11 +78,11 @@ def chosen_methods(
     rules: Mapping[str, AnyMethod] | None,
     alphas: Sequence[float],
     learning: dict[str, Any],
-) -> tuple[dict[str, tuple[Learning, Ranges]], dict[str, type[Rule] | None]]:
-    """Each method's parameters with the values to try, and each one's own class of rule."""
+) -> tuple[dict[str, Entrant], Ranges]:
+    """The methods by name, and the values to try for each parameter that is tuned."""
     if {"alpha", "rule"} & learning.keys():
         raise checks.InputError("compare tunes alpha and sets the rule: pass alphas, or rules")
-    lists = [name for name in ("lam", "rho", "mu") if checks.is_list(learning.get(name))]
+    lists = [name for name in SYMBOLS if checks.is_list(learning.get(name))]
     ranges = {"alpha": checks.numbers("alphas", alphas)}
     ranges |= {name: checks.numbers(name, learning[name]) for name in lists}
     base = Learning(**{name: x for name, x in learning.items() if name not in lists})
@@ -59,10 +91,10 @@ def chosen_methods(
         methods = {BASELINE: "constant", MECHANISM: "depression"}
         if base.traces != "replacing" and RIVAL not in added:
             methods[RIVAL] = "replacing"
-    learners = _named("methods", methods, base)
-    if repeated := learners.keys() & added.keys():
+    entrants = _named("methods", methods, base)
+    if repeated := entrants.keys() & added.keys():
         raise checks.InputError(f"rules must have new names, and {repeated.pop()!r} is taken")
-    if not (learners := learners | added):
+    if not (entrants := entrants | added):
         raise checks.InputError("methods must hold at least one method")
-    searches = {name: (x, applicable(x, ranges)) for name, (x, _) in learners.items()}
-    return searches, {name: own_rule for name, (_, own_rule) in learners.items()}  # type: ignore[return-value]
+    _check_all_are_used(learning, list(entrants.values()))
+    return entrants, ranges

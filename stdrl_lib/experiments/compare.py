@@ -57,8 +57,9 @@ def compare(
         max_steps: The most steps in a trial, at least 1. By default it is the task's own limit, or
             1,000 if it has none.
         rules: Further methods, by name. Each is a `Learning`, a `FastRule`, a subclass of `Rule`,
-            or the name of a built-in rule or method. A `Learning` is used as it stands, but for
-            the parameters that are tuned. The others take their parameters from `**learning`.
+            or the name of a built-in rule or method. A `Learning` is used as it stands, and is
+            tuned only over the parameters that it was not given. The others take their parameters
+            from `**learning`.
         methods: Methods of the same kinds, in place of the usual three.
         alphas: The learning rates to try, each above 0.
         tuning_runs: The runs for each setting of the method that has the most, at least 1.
@@ -85,17 +86,19 @@ def compare(
     for name, count in ("tuning_runs", tuning_runs), ("trials", trials):
         checks.whole(name, count)
     runs, seed = checks.whole("runs", runs, 2), checks.whole("seed", seed, 0)
-    searches, own_rules = chosen_methods(methods, rules, alphas, learning)
-    settings = max(math.prod(map(len, ranges.values())) for _, ranges in searches.values())
+    entrants, ranges = chosen_methods(methods, rules, alphas, learning)
+    searches = {name: (x.learning, x.search(ranges)) for name, x in entrants.items()}
+    own_rules = {name: x.own_rule for name, x in entrants.items() if x.own_rule}
+    settings = max(math.prod(map(len, own.values())) for _, own in searches.values())
     size = runs * (2000 + 150 * trials) + 4000 * settings * tuning_runs
     checks.fits_in_memory("runs × trials, or the tuning", len(searches) * size)
     problem, about_limit = pose(env, cells, bounds, max_steps)
     with problem.make() as grid:
-        in_python = compiled_form(grid.env) is None or any(own_rules.values())
+        in_python = compiled_form(grid.env) is None or bool(own_rules)
         about_task = f"The grid has {' x '.join(map(str, grid.cells))} states. {about_limit}"
     contest = Contest(problem, own_rules, seed, trials, runs_in_a_job=1 if in_python else 8)
     with jobs.pool(workers, executor, processes=in_python) as pool:
-        tuned = tune(searches, partial(contest.score, pool), tuning_runs)
+        tuned = tune(searches, partial(contest.score, pool), tuning_runs, own_rules)
         best = {name: search.best for name, search in tuned.items()}
         reported = contest.report(pool, best, runs)
     return Comparison(

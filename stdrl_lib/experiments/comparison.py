@@ -10,7 +10,7 @@ from stdrl_lib._support.files import as_text
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments._contest import Contest
 from stdrl_lib.experiments._methods import MECHANISM
-from stdrl_lib.experiments._tuning import SYMBOLS, Tuned
+from stdrl_lib.experiments._tuning import SYMBOLS, Tuned, applicable
 from stdrl_lib.figures.compare import comparison
 from stdrl_lib.figures.style import Plot
 from stdrl_lib.td.settings import Learning
@@ -21,6 +21,14 @@ UNREPEATABLE = (
     "or a rule ignores its seed, keeps state outside itself, or reads a module's variable that was "
     "set after import, which workers do not see."
 )
+NO_REWARD = (
+    "No reward was ever seen, so there was nothing to learn. Give the agent more trials or more "
+    "steps in each, or check the task's rewards."
+)
+
+
+def _listed(parameters: dict[str, object]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in parameters.items())
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ class Comparison:
 
     @property
     def _symbols(self) -> dict[str, str]:
-        tuned = {name for search in self._tuned.values() for name in search.ranges}
+        tuned = {"alpha"}.union(*(search.ranges for search in self._tuned.values()))
         return {name: symbol for name, symbol in SYMBOLS.items() if name in tuned}
 
     @property
@@ -159,25 +167,39 @@ class Comparison:
         """
         return comparison(self.returns, self.tuning, self.alpha)
 
-    def _notes(self) -> list[str]:
+    def _about_settings(self) -> list[str]:
+        """What was tuned, what was held fixed, and where a method differs from that."""
         searches = self._tuned.values()
         ranges = {name: values for tuned in searches for name, values in tuned.ranges.items()}
         budget = max(tuned.tried.runs.sum() for tuned in searches)
         tried = "; ".join(f"{name} {' '.join(f'{x:g}' for x in ranges[name])}" for name in ranges)
-        notes = ["Means over runs, with 95% intervals.", self._about_task]
-        notes.append(f"Tuned, on {budget:,} other runs for each method: {tried}.")
+        notes = [f"Tuned, on {budget:,} other runs for each method: {tried or 'nothing'}."]
         first = next(iter(self.learning.values()))
         shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in ranges}
-        notes.append(f"Held fixed: {', '.join(f'{name} {x}' for name, x in shared.items())}.")
-        for method, best in self.learning.items():
-            own = [f"{k} {x}" for k, x in vars(best).items() if k in shared and x != shared[k]]
-            notes += [f"  but for {method}: {', '.join(own)}."] if own else []
-        if any(self.edges.values()):
+        notes.append(f"Held fixed: {_listed(shared)}.")
+        for method, tuned in self._tuned.items():
+            differing = [name for name in shared if getattr(tuned.best, name) != shared[name]]
+            held = [name for name in applicable(tuned.best, ranges) if name not in tuned.ranges]
+            if own := {name: getattr(tuned.best, name) for name in held + differing}:
+                notes.append(f"  but for {method}: {_listed(own)}.")
+        return notes
+
+    def _cautions(self) -> list[str]:
+        """Reasons not to take the table as it stands."""
+        notes = [] if self._repeats else [UNREPEATABLE]
+        scores = [tuned.tried.score for tuned in self._tuned.values()]
+        if not any(values.any() for values in [*self.returns.values(), *scores]):
+            notes.append(NO_REWARD)
+        elif np.ptp(list(self.returns.values())) == np.ptp(np.concatenate(scores)) == 0:
+            notes.append("Every trial had the same return, so the methods cannot be told apart.")
+        elif any(self.edges.values()):
             notes.append("A best value marked (edge) ends its range: widen it, and run again.")
-        return notes if self._repeats else [*notes, UNREPEATABLE]
+        return notes
 
     def __str__(self) -> str:
         """Greek letters are spelt out, since not every console or file can hold them."""
         table = self.table.rename(columns=lambda name: name.translate(IN_ASCII))
         table["method"] = [name.translate(IN_ASCII) for name in self.returns]
-        return "\n".join([table.to_string(index=False), *self._notes()]).translate(IN_ASCII)
+        lines = [table.to_string(index=False), "Means over runs, with 95% intervals."]
+        lines += [self._about_task, *self._about_settings(), *self._cautions()]
+        return "\n".join(lines).translate(IN_ASCII)

@@ -63,6 +63,10 @@ class Learning(Checked):
         if self.traces == "true-online" and not self.is_constant:
             raise checks.InputError("traces true-online needs a constant rate: rho 1 and no rule")
 
+    def was_given(self, name: str) -> bool:
+        """Whether a number was passed for a parameter, even one that equals its default."""
+        return getattr(self, name) is not getattr(Learning, name)
+
     @property
     def is_constant(self) -> bool:
         """Whether the learning rate is α in every state and at every step."""
