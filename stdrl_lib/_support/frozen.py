@@ -81,19 +81,24 @@ class _Rebuilder:
         return self.done[module, names]
 
     def function(self, function: FunctionType) -> Any:
-        if function not in self.done:
-            names = _names(function.__code__)
-            variables = {"__name__": function.__module__}
-            cells = tuple(CellType() for _ in function.__code__.co_freevars)
-            rebuilt = FunctionType(function.__code__, variables, closure=cells)
-            rebuilt.__defaults__ = self.value(function.__defaults__, names)
-            rebuilt.__kwdefaults__ = function.__kwdefaults__
-            self.done[function] = self.wrap(rebuilt)
-            for name in names.variables:
-                if name in function.__globals__:
-                    variables[name] = self.value(function.__globals__[name], names)
-            for cell, original in zip(cells, function.__closure__ or (), strict=True):
-                cell.cell_contents = self.value(original.cell_contents, names)
+        if function in self.done:
+            return self.done[function]
+        # Numba's errors name the source file, which cloudpickle drops from the code.
+        file = getattr(function, "source_file", function.__code__.co_filename)
+        code = function.__code__.replace(co_filename=file)
+        names = _names(code)
+        variables = {"__name__": function.__module__}
+        cells = tuple(CellType() for _ in code.co_freevars)
+        rebuilt: Any = FunctionType(code, variables, closure=cells)
+        rebuilt.source_file = file
+        rebuilt.__defaults__ = self.value(function.__defaults__, names)
+        rebuilt.__kwdefaults__ = function.__kwdefaults__
+        self.done[function] = self.wrap(rebuilt)
+        for name in names.variables:
+            if name in function.__globals__:
+                variables[name] = self.value(function.__globals__[name], names)
+        for cell, original in zip(cells, function.__closure__ or (), strict=True):
+            cell.cell_contents = self.value(original.cell_contents, names)
         return self.done[function]
 
 

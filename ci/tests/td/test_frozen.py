@@ -149,7 +149,7 @@ def importing(state, action, rng):
 @pytest.mark.parametrize(
     ("step", "said"),
     [
-        (importing, "step cannot be compiled.*IMPORT"),
+        (importing, "step cannot be compiled.*IMPORT.*test_frozen"),
         (lambda state, action, rng: (0, np.ones(1), True), r"reward, not shape \(1,\)"),
         (lambda state, action, rng: (0, 1.0, "False"), "terminated must be True or False"),
         (lambda state, action, rng: (0, 1.0), "step must return"),
