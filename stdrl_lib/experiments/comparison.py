@@ -121,7 +121,7 @@ class Comparison:
         checks.one_of("method", method, self.returns)
         run = checks.whole("run", run, 0, len(self.returns[method]) - 1)
         again = self._contest.replay(method, self.learning[method], run)
-        if not np.allclose(again.returns, self.returns[method][run], rtol=1e-9, atol=0):
+        if not np.array_equal(again.returns, self.returns[method][run]):
             raise checks.InputError(
                 f"run {run} cannot be repeated: its task or rule ignores its seed, or has changed"
             )
