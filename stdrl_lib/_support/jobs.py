@@ -42,6 +42,14 @@ def _follow_parent(parent_id: int) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
+class _Processes(ProcessPoolExecutor):
+    """Workers that can be killed. None may have a job waiting then, or loky prints a traceback."""
+
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers, initializer=_follow_parent, initargs=(os.getpid(),))
+        self.workers = workers
+
+
 @contextmanager
 def pool(
     workers: int | None = None, executor: Executor | None = None, processes: bool = False
@@ -56,7 +64,7 @@ def pool(
         checks.instance("executor", getattr(executor, "submit", executor), Callable, "an Executor")
         yield executor
     elif processes and workers > 1:
-        own = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
+        own = _Processes(workers)
         try:
             yield own
         finally:
@@ -76,11 +84,12 @@ def _finished(
     running: dict[Future[T], int] = {}
     done: SimpleQueue[Future[T]] = SimpleQueue()
     stop = np.zeros(1, bool)
+    in_flight = executor.workers if isinstance(executor, _Processes) else IN_FLIGHT
     try:
         while jobs or running:
             results, deadline = {}, time.monotonic() + SAVE_EVERY
             while (jobs or running) and (wait := deadline - time.monotonic()) > 0:
-                while jobs and len(running) < IN_FLIGHT:
+                while jobs and len(running) < in_flight:
                     index, job = jobs.popitem()
                     future = executor.submit(stopping.watching, stop, function, job)
                     running[future] = index

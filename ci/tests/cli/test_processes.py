@@ -93,7 +93,7 @@ def test_entry_points_in_the_main_script_and_edits_between_two_calls(folder):
 @posix
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_workers_end_with_their_parent(how, folder):
-    arguments = ["compare", "mine:Mine-v0", *TINY, "--trials", "1000000", "--workers", "2"]
+    arguments = ["compare", "mine:Mine-v0", "--runs", "2", "--trials", "1000000", "--workers", "2"]
     process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE)
     # The parent tries the task out too.
     wait_until(lambda: len(list(folder.glob("*.worker"))) == 3 or process.poll() is not None)
