@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stdrl_lib._support import files
+from stdrl_lib._support.checks import InputError
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.choice_file import read_choices
 from stdrl_lib.experiments.fitting import Fits, fit_choices
@@ -14,23 +15,40 @@ from stdrl_lib.experiments.rat_data import ito_doya
 from stdrl_lib.figures.choices import comparison
 from stdrl_lib.figures.style import DATA, MECHANISM
 
-ROLES = "session", "trial", "choice", "reward", "chances", "arms"
+ROLES = "session", "trial", "choice", "reward", "chances", "arms", "ignore"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE.csv", help="up to 50 MB, with a row for each trial")
+    file = add("file", type=Path, metavar="FILE", help="text or .xlsx, with a row for each trial")
+    file.required = False  # `_find_file` requires it
     add("--session", nargs="+", metavar="COL", help="tells recordings apart (default: session)")
     add("--trial", metavar="COL", help="trial numbers (default: trial, or the order of the rows)")
     add("--choice", default="choice", metavar="COL", help="any two values (default: choice)")
-    add("--reward", default="reward", metavar="COL", help="positive for a win (default: reward)")
+    add(
+        "--reward",
+        nargs="+",
+        default=["reward"],
+        metavar="COL",
+        help="positive for a win; one column, or one for each arm (default: reward)",
+    )
     add("--chances", nargs=2, metavar="COL", help="of each arm's reward (default: p_left p_right)")
-    add("--arms", nargs=2, metavar=("A", "B"), help="the choices, in the order of the chances")
+    add("--arms", nargs=2, metavar=("A", "B"), help="the choices, in the order of their columns")
+    add("--ignore", nargs="+", metavar="COL", help="leave unread, as a trial that numbers blocks")
     add("--fit", action="store_true", help="fit five small models, and plot their scores")
     add("--network", action="store_true", help="fit the spiking rat as well, which is slow")
     output = parser.add_mutually_exclusive_group().add_argument
     output("--json", action="store_true", help="print JSON, and draw no plot")
     output("--plot", type=Path, metavar="FILE.png", help="(default: a new FILE-choices.png here)")
+
+
+def _find_file(args: argparse.Namespace) -> None:
+    """Take the file back from a flag of several columns, as in `--reward water mice.csv`."""
+    for names in args.reward, args.session, args.ignore:
+        if args.file is None and names and len(names) > 1 and Path(names[-1]).exists():
+            args.file = Path(names.pop())
+    if args.file is None:
+        raise InputError("FILE is required: name a file of choices that exists")
 
 
 def _or_null(number: float) -> float | None:
@@ -40,7 +58,7 @@ def _or_null(number: float) -> float | None:
 def _as_json(fits: Fits, model: str) -> dict[str, Any]:
     score = fits.held_out(model)
     return {
-        "parameters": fits.parameters[model],
+        "parameters": {name: _or_null(x) for name, x in fits.parameters[model].items()},
         "at_bound": fits.at_bound[model],
         "log_likelihood": fits.log_likelihood[model],
         "held_out": score.value,
@@ -49,6 +67,7 @@ def _as_json(fits: Fits, model: str) -> dict[str, Any]:
 
 
 def run(args: argparse.Namespace) -> None:
+    _find_file(args)
     plot = None if args.json else files.plot_path(args.plot, f"{args.file.stem}-choices")
     files.check_outputs({"plot": plot}, {"the file of choices": args.file})
     trials = read_choices(args.file, **{role: getattr(args, role) for role in ROLES})
@@ -62,7 +81,10 @@ def run(args: argparse.Namespace) -> None:
         return
     shown = {"this file": choices.summarise(trials), "Ito and Doya's rats": ito_doya()}
     (fits.plot() if fits else comparison(shown, [MECHANISM, DATA])).save(plot)
-    print(f"{trials.attrs['read']} Missed trials, left out: {trials.attrs['missed']:,}.")
-    print(
-        choices.report(trials), *([f"\n{fits}"] if fits else []), f"The plot is in {plot}", sep="\n"
-    )
+    print(trials.attrs["read"])
+    print(f"Missed trials, left out: {trials.attrs['missed']:,}.", end=" ")
+    print(f"Rows that are not trials, skipped: {trials.attrs['skipped']:,}.")
+    print(choices.report(trials))
+    if fits:
+        print(f"\n{fits}")
+    print(f"The plot is in {plot}")

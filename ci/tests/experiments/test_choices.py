@@ -46,6 +46,15 @@ FORMS = {
     "old Mac": CLEAN.replace("\n", "\r"),
     "German": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
     "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", " "),
+    "aligned": "".join(f"  {row.replace(',', '   ')} \n" for row in [HEADER, *ROWS, ""]),
+    "wordy title": "session trial choice and reward with p_left or p_right\n" + CLEAN,
+    "R's row names": "\n".join(
+        row.replace(",", "\t") for row in [HEADER, *(f'"{n}",{x}' for n, x in enumerate(ROWS))]
+    ),
+    "wrapped header": CLEAN.replace("p_left", '"p\nleft"'),
+    "typeset minus": CLEAN.replace("t,0\n", "t,−1\n"),
+    "footnote": CLEAN + ",,Recorded by Zoe,,,,\n",
     "title": "Rats, by session\n\n" + CLEAN.upper().replace("_", " ").replace(",", ", "),
     "percent": CLEAN.replace("0.2", "20%").replace("0.6", "60.0%"),
     "booleans": CLEAN.replace("t,1\n", "t,TRUE\n").replace("t,0\n", "t,0.00\n"),
@@ -85,12 +94,18 @@ def test_pairs_do_not_span_recordings_whose_trials_are_numbered_on(file):
         (CLEAN.replace("1,4,2", ",4,2"), "row 9: session must be"),
         (CLEAN.replace("t,0\n", "t,2\n"), "reward must have two values, of which one is positive"),
         (CLEAN + ROWS[0], "row 10: trial must be new in its session"),
+        (CLEAN.replace("1,4,2", "#DIV/0!,4,2"), "row 9: session must be .* not '#DIV/0!'"),
+        (CLEAN.replace("1,4,2", "1,,2"), "row 9: trial must be a whole number"),
+        (CLEAN.replace("1,4,2", "1,4.5e+00,2"), "row 9: trial must be a whole number"),
+        (CLEAN.replace("1,4,2", "1,4,").replace(",", " "), "row 9 has too few cells.*NA"),
+        ("id,choice,reward,time\n1,0,1,0,53\n2,1,1,1,07", "row 2 has more cells"),
+        ("id;choice;reward\n1;0;1;1\n2;1;1;0", "row 2 has more cells"),
         (HEADER, "no trials"),
         ("", "is empty"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
         (CLEAN + '"' + "x" * 200_000, "not a CSV file"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_a_fault_is_named_with_its_row(content, message, file):
     with pytest.raises(InputError, match=message):
@@ -192,6 +207,15 @@ KEYS = "trials", "sessions", "missed", "better_arm", "win_stay", "lose_switch", 
         ),
         ("bare.csv", (5, 1, 0, None, 1, 1 / 2, 3 / 5)),
         ("restarts.csv", (5, 2, 0, None, 1 / 2, 1, 3 / 5)),
+        ("block-numbers.csv --ignore trial", (6, 1, 0, None, 1, 1, 2 / 3)),
+        ("interleaved.csv --session rat", (6, 2, 0, None, 1, 1, 2 / 3)),
+        (
+            "screens.csv --trial trials.thisN --choice key --reward won",
+            (4, 1, 0, None, 1, 1, 3 / 4),
+        ),
+        ("r-default.txt", (5, 1, 0, None, 1 / 2, 1 / 2, 3 / 5)),
+        ("two-rewards.csv --reward paid_left paid_right", (5, 1, 0, None, 2 / 3, 1, 3 / 5)),
+        ("exported.csv", (4, 1, 1, None, 1, 1, 1 / 2)),
     ],
 )
 def test_files_in_the_shapes_that_labs_save(command, expected, capsys, tmp_path):

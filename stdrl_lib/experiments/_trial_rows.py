@@ -1,0 +1,98 @@
+"""Which rows of a lab's table are trials, and where each one lies in its recording."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from stdrl_lib.experiments import _cells
+from stdrl_lib.experiments._table_file import plain
+
+
+class Columns(NamedTuple):
+    """The columns of text that play each role. A role that the table lacks has none."""
+
+    session: list[pd.Series]
+    trial: list[pd.Series]
+    choice: list[pd.Series]
+    reward: list[pd.Series]
+    chances: list[pd.Series]
+
+    def rows(self, kept: pd.Series) -> "Columns":
+        """The same columns, with only the rows that are `kept`."""
+        return Columns(*([cells[kept] for cells in role] for role in self))
+
+    def lacking(self, role: list[pd.Series]) -> pd.DataFrame:
+        """Whether each cell in the columns of one role has no value."""
+        return pd.DataFrame(dict(enumerate(map(_cells.missing, role))), self.choice[0].index)
+
+    def complete(self) -> pd.Series:
+        """Whether each row has both a choice and a reward."""
+        return ~_cells.missing(self.choice[0]) & ~self.lacking(self.reward).all(axis=1)
+
+
+def are_trials(columns: Columns) -> pd.Series:
+    """Whether each row is a trial, made or missed, and not another screen such as a fixation.
+
+    Another screen lacks a choice or a reward. It also either has no session or no trial number, or
+    shares its number with the rows beside it, of which just one is the trial.
+    """
+    complete, labels = columns.complete(), columns.session + columns.trial
+    placed = complete | ~columns.lacking(labels).any(axis=1)
+    if not columns.trial:
+        return placed
+    places = pd.concat(labels, axis=1, ignore_index=True)[placed]
+    begins = (places != places.shift(fill_value="")).any(axis=1)
+    was_made = complete[placed].groupby(begins.cumsum()).transform("any")
+    stands_for_a_miss = (begins & ~was_made).reindex(complete.index, fill_value=False)
+    return complete | stands_for_a_miss
+
+
+def _advice(cells: pd.Series) -> str:
+    remedy = "pass --ignore trial" if plain(cells.name) == "trial" else "leave out --trial"
+    return f"give --session the columns that tell recordings apart, or {remedy} to go by row order"
+
+
+def _restarts(cells: pd.Series, trial: pd.Series) -> pd.Series:
+    """Number the recordings by where the trial numbers start again.
+
+    Block numbers, and the rows of two animals in turn, also fail to rise. But they do not fall most
+    of the way back, or else they leave few recordings in which one trial follows another.
+    """
+    step, height = trial.diff(), trial - trial.min()
+    again = step <= 0
+    recording = again.cumsum() + 1
+    valid = ~again | (height <= height.shift() / 3)
+    if (step == 1).groupby(recording).any().mean() < 0.5:
+        valid = ~again
+    wanted = "a count of trials, which rises until a new recording starts it again"
+    _cells.require(cells, valid, wanted, _advice(cells))
+    return recording
+
+
+def _sessions(columns: Columns) -> pd.Series:
+    for cells in columns.session:
+        _cells.require(cells, ~_cells.missing(cells), "the name or number of a recording")
+    if not columns.session:
+        return pd.Series(1, columns.choice[0].index)
+    first, *others = columns.session
+    return first.str.cat(others, sep=" / ") if others else first
+
+
+def places(columns: Columns, voids: pd.Index) -> pd.DataFrame:
+    """Each row's session and trial.
+
+    The rows `voids` are missed trials of which nothing is known, and are not in `columns`. Where
+    trials are numbered by their order, each takes a number in the recording above it.
+    """
+    session = _sessions(columns)
+    if not columns.trial:
+        every = session.reindex(session.index.union(voids), method="ffill")
+        trial = every.groupby(every, dropna=False).cumcount() + 1
+        return pd.DataFrame({"session": session, "trial": trial[session.index]})
+    [cells] = columns.trial
+    trial = _cells.whole_numbers(cells)
+    if not columns.session:
+        session = _restarts(cells, trial)
+    place = pd.DataFrame({"session": session, "trial": trial})
+    _cells.require(cells, ~place.duplicated(), "new in its session", _advice(cells))
+    return place
