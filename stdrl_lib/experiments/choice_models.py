@@ -1,91 +1,94 @@
-"""Small models of choice. Each gives, for every recorded trial, its log odds of going right."""
+"""Five small models of choice, each at the parameters under which some trials are likeliest."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
+from scipy.special import log_expit, logit
 
-from stdrl_lib._support.jobs import run_jobs
-from stdrl_lib._support.seeds import generator
-from stdrl_lib.experiments._kernel.values import value_leads
-from stdrl_lib.spiking.actor_critic import Rat
-from stdrl_lib.spiking.brain import Brain
+from stdrl_lib.experiments import _peak
+from stdrl_lib.experiments._kernel import values
+from stdrl_lib.experiments._kernel.climb import Bounds
+from stdrl_lib.experiments._kernel.values import PARAMETERS, History
 
 CHANCE, SHARE, WEIGHT = (0.001, 0.999), (0.0, 1.0), (0.0, 50.0)
-NETWORKS = {"kappa": (2e-5, 8e-5, 3e-4), "decay": (2.0, 10.0, 100.0)}  # the settings that are tried
+MODELS = {  # the range of each parameter
+    "coin": {"right": CHANCE},
+    "wsls": {"win_stay": CHANCE, "lose_switch": CHANCE},
+    "q": {"alpha": SHARE, "beta": WEIGHT},
+    "forgetting": {"alpha": SHARE, "beta": WEIGHT, "forgetting": SHARE},
+    "depression": {"alpha": SHARE, "beta": WEIGHT, "rho": SHARE, "mu": SHARE},
+}
+SWITCHED_OFF = {"alpha": 0.0, "beta": 0.0, "forgetting": 0.0, "rho": 1.0, "mu": 0.0}
+FEWEST_STARTS = {"q": 2, "forgetting": 2, "depression": 8}
 
 
-class History(NamedTuple):
-    """Recorded trials, in order, as arrays with an entry for each."""
+class Fit(NamedTuple):
+    """A model at its best for some of the trials."""
 
-    first: np.ndarray  # whether it begins a recording
-    arms: np.ndarray  # 0 for left, and 1 for right
-    rewards: np.ndarray
-    paired: np.ndarray  # whether it directly follows the entry before it
+    parameters: dict[str, float]  # NaN for one that those trials do not determine
+    logs: np.ndarray  # the log of the chance that it gives to each choice, in all the trials
 
 
 def history(trials: pd.DataFrame) -> History:
-    """From a table that is in order."""
+    """The arrays of a table that is in order."""
     first = (trials.session != trials.session.shift()).to_numpy(bool, copy=True)
     arms = (trials.choice == "right").to_numpy(int)
     rewards = trials.reward.to_numpy(float, copy=True)
     return History(first, arms, rewards, ~first & (trials.trial.diff() == 1).to_numpy(bool))
 
 
-class Model(NamedTuple):
-    """`log_odds` takes a `History`, and then a value for each parameter in `bounds`."""
-
-    log_odds: Callable[..., np.ndarray]
-    bounds: dict[str, tuple[float, float]]
+def choice_logs(past: History, log_odds: np.ndarray) -> np.ndarray:
+    """The log of each choice's chance, from the log odds of going right."""
+    return log_expit((2 * past.arms - 1) * log_odds)
 
 
-def _coin(past: History, right: float) -> np.ndarray:
-    return np.full(len(past.arms), logit(right))
+def _share(happened: np.ndarray) -> float:
+    """The likeliest chance of an event is its share, which is unknown if it had no occasion."""
+    return float(np.clip(happened.mean(), *CHANCE)) if len(happened) else np.nan
 
 
-def _win_stay(past: History, win_stay: float, lose_switch: float) -> np.ndarray:
-    staying = np.where(np.roll(past.rewards, 1), logit(win_stay), -logit(lose_switch))
-    return past.paired * staying * (2 * np.roll(past.arms, 1) - 1)
+def _coin(past: History, used: np.ndarray) -> Fit:
+    right = _share(past.arms[used])
+    return Fit({"right": right}, choice_logs(past, logit(right)))
 
 
-def _q(
-    past: History,
-    alpha: float,
-    beta: float,
-    forgetting: float = 0.0,
-    rho: float = 1.0,
-    mu: float = 0.0,
-) -> np.ndarray:
-    return beta * value_leads(past.first, past.arms, past.rewards, alpha, forgetting, rho, mu)
+def _win_stay(past: History, used: np.ndarray) -> Fit:
+    last_arm, won = np.roll(past.arms, 1), np.roll(past.rewards, 1) == 1
+    stayed = past.arms == last_arm
+    win_stay = _share(stayed[used & past.paired & won])
+    lose_switch = _share(~stayed[used & past.paired & ~won])
+    staying = np.nan_to_num(np.where(won, logit(win_stay), -logit(lose_switch)))  # or even odds
+    logs = choice_logs(past, past.paired * staying * (2 * last_arm - 1))
+    return Fit({"win_stay": win_stay, "lose_switch": lose_switch}, logs)
 
 
-MODELS = {
-    "coin": Model(_coin, {"right": CHANCE}),
-    "wsls": Model(_win_stay, {"win_stay": CHANCE, "lose_switch": CHANCE}),
-    "q": Model(_q, {"alpha": SHARE, "beta": WEIGHT}),
-    "forgetting": Model(_q, {"alpha": SHARE, "beta": WEIGHT, "forgetting": SHARE}),
-    "depression": Model(_q, {"alpha": SHARE, "beta": WEIGHT, "rho": SHARE, "mu": SHARE}),
-}
+def _bounds(model: str) -> Bounds:
+    """The model's ranges, with the parameters that it lacks held where they do nothing."""
+    ranges = {name: (x, x) for name, x in SWITCHED_OFF.items()} | MODELS[model]
+    low, high = zip(*(ranges[name] for name in PARAMETERS), strict=True)
+    return Bounds(np.array(low), np.array(high))
 
 
-def _led(rat: Rat, recording: int, arms: np.ndarray, rewards: np.ndarray) -> list[float]:
-    brain, preferences = Brain(rat, generator(0, recording)), []
-    for arm, reward in zip(arms, rewards, strict=True):
-        left, right = brain.support()
-        preferences.append(right - left)
-        brain.learn(arm, reward)
-    return preferences
+def _search(model: str, past: History, used: np.ndarray, simpler: np.ndarray) -> _peak.Reached:
+    """Search from more starts where trials are few, since peaks are then many and climbs cheap."""
+    effort = min(2 + 4000 / len(past.arms), 16)
+    return _peak.highest(past, used, _bounds(model), simpler, int(effort * FEWEST_STARTS[model]))
 
 
-def network(past: History, rat: Rat, workers: int | None) -> Model:
-    """The spiking rat, led through an animal's own choices and rewards.
+def _learner(model: str, past: History, peak: _peak.Reached) -> Fit:
+    bounds = _bounds(model)
+    unknown = _peak.undetermined(peak.information, bounds.high - bounds.low)
+    found = dict(zip(PARAMETERS, np.where(unknown, np.nan, peak.point).tolist(), strict=True))
+    logs = choice_logs(past, values.log_odds(past, peak.point))
+    return Fit({name: found[name] for name in MODELS[model]}, logs)
 
-    Each recording has new neurons. The preference is the thalamus's output for right, less left.
-    """
-    starts = np.flatnonzero(past.first)[1:]
-    recordings = zip(np.split(past.arms, starts), np.split(past.rewards, starts), strict=True)
-    jobs = [(rat, number, *recording) for number, recording in enumerate(recordings)]
-    preferences = np.concatenate(run_jobs(_led, jobs, workers=workers))
-    return Model(lambda _, beta: beta * preferences, {"beta": WEIGHT})
+
+def fit_models(past: History, used: np.ndarray) -> dict[str, Fit]:
+    """Fit each of `MODELS` to the trials that are `used`."""
+    fair_coin = np.array([SWITCHED_OFF[name] for name in PARAMETERS])
+    q = _search("q", past, used, fair_coin)
+    fits = {"coin": _coin(past, used), "wsls": _win_stay(past, used), "q": _learner("q", past, q)}
+    for model in "forgetting", "depression":
+        fits[model] = _learner(model, past, _search(model, past, used, q.point))
+    return fits

@@ -60,6 +60,11 @@ def in_order(trials: pd.DataFrame) -> pd.DataFrame:
     return table.reindex(columns=[*{*table, *CHANCES}]).sort_values(["session", "trial"])
 
 
+def session_names(trials: pd.DataFrame) -> pd.Index:
+    """The names of the sessions that `in_order` numbers 0, 1, 2 and so on."""
+    return pd.Index(pd.factorize(trials.session, sort=True)[1], name="session")
+
+
 def events(trials: pd.DataFrame) -> pd.DataFrame:
     """For each trial and measure: 1 if it happened, 0 if not, and NaN if it could not have."""
     trials = in_order(trials)

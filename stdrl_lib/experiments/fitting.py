@@ -1,25 +1,23 @@
 """Fit models of choice by maximum likelihood, and judge them on choices that they have not seen."""
 
-import itertools
+import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
-from scipy.special import log_expit
 
 from stdrl_lib._support import blas, checks
-from stdrl_lib.experiments import choice_models, stats
-from stdrl_lib.experiments.choice_models import MODELS, NETWORKS, History, Model
-from stdrl_lib.experiments.choices import in_order
+from stdrl_lib.experiments import choice_models, choice_network, stats
+from stdrl_lib.experiments.choice_models import MODELS, WEIGHT, Fit
+from stdrl_lib.experiments.choices import in_order, session_names
 from stdrl_lib.figures.choices import held_out
 from stdrl_lib.figures.style import Plot
-from stdrl_lib.spiking.actor_critic import Rat
 
 FOLDS = 5
-STARTS = 0.15, 0.5, 0.85  # of the searches; β starts at five times these
-Candidates = list[tuple[dict[str, float], Model]]  # a model at each setting of a coarse grid
+NETWORKS: dict[str, tuple[float, ...]] = {  # the settings that are tried
+    "kappa": (2e-5, 8e-5, 3e-4),
+    "decay": (2.0, 10.0, 100.0),
+}
 
 
 @dataclass(frozen=True)
@@ -28,10 +26,12 @@ class Fits:
 
     Attributes:
         parameters (dict[str, dict[str, float]]): Each model's best parameters for all the trials.
+            One is NaN if the trials do not determine it, since other values fit just as well.
         at_bound (dict[str, list[str]]): Those of them that lie at an end of their range.
         log_likelihood (dict[str, float]): The natural log of the chance of all the choices, there.
-        by_recording (pandas.DataFrame): A row for each recording, with its number of `trials`, and
-            each model's log-likelihood of them when it was fitted to other trials.
+        by_recording (pandas.DataFrame): A row for each recording, labelled with its `session`. It
+            has the number of `trials`, and each model's log-likelihood of them when it was fitted
+            to other trials.
 
     Example:
         >>> from stdrl_lib import Softmax, fit_choices, run_bandit
@@ -75,10 +75,12 @@ class Fits:
         return held_out(scores, {name: self.held_out(name, best) for name in scores}, best)
 
     def setting(self, model: str) -> str:
-        flags = dict.fromkeys(self.at_bound[model], " (at its bound)")
-        return ", ".join(
-            f"{name} {x:.3g}{flags.get(name, '')}" for name, x in self.parameters[model].items()
-        )
+        parts = []
+        for name, x in self.parameters[model].items():
+            value = "undetermined" if math.isnan(x) else f"{x:.3g}"
+            flag = " (at its bound)" if name in self.at_bound[model] else ""
+            parts.append(f"{name} {value}{flag}")
+        return ", ".join(parts)
 
     def __str__(self) -> str:
         rows = [
@@ -89,22 +91,9 @@ class Fits:
         return pd.DataFrame(rows, columns=columns).to_string(index=False)
 
 
-def _best(
-    candidates: Candidates, past: History, used: np.ndarray
-) -> tuple[dict[str, float], np.ndarray]:
-    """The likeliest parameters for the trials that are `used`, and every trial's log-likelihood."""
-    signs, found = 2 * past.arms - 1, []
-    for (fixed, model), start in itertools.product(candidates, STARTS):
-
-        def logs(values: Any, model: Model = model) -> np.ndarray:
-            named = dict(zip(model.bounds, values, strict=True))
-            return log_expit(signs * model.log_odds(past, **named))
-
-        first = [5 * start if name == "beta" else start for name in model.bounds]
-        best = minimize(lambda x: -logs(x)[used].sum(), first, bounds=list(model.bounds.values()))
-        fitted = dict(zip(model.bounds, best.x.tolist(), strict=True))
-        found.append((best.fun, fixed | fitted, logs(best.x)))
-    return min(found, key=lambda result: result[0])[1:]
+def _at_bound(model: str, fit: Fit) -> list[str]:
+    ranges = NETWORKS | {"beta": WEIGHT} if model == "network" else MODELS[model]
+    return [name for name, x in fit.parameters.items() if x in (ranges[name][0], ranges[name][-1])]
 
 
 @blas.one_thread()
@@ -114,6 +103,7 @@ def fit_choices(trials: pd.DataFrame, network: bool = False, workers: int | None
     `coin` goes right with one fixed chance. `wsls` stays after a win, and switches after a loss,
     with two. `q` is the Q-learner of `Softmax`. In `forgetting`, the value of the arm not taken
     also loses a share each trial. In `depression`, α is scaled by Kubota's d for the arm taken.
+    These two contain `q`, so they never fit worse than it, though they may predict worse.
 
     The recordings are dealt into five groups, and each group is scored with parameters fitted to
     the others. A single recording is cut into five stretches instead, and gives no intervals.
@@ -136,23 +126,27 @@ def fit_choices(trials: pd.DataFrame, network: bool = False, workers: int | None
     """
     checks.one_of("network", network, [True, False])
     checks.whole("workers", 1 if workers is None else workers, 1, 1024)
-    trials = in_order(trials)
-    count = checks.whole("the number of trials", len(trials), 2)
-    past, session = choice_models.history(trials), trials.session.to_numpy()
+    ordered = in_order(trials)
+    count = checks.whole("the number of trials", len(ordered), 2)
+    past, session = choice_models.history(ordered), ordered.session.to_numpy()
+    rats = choice_network.lead(past, NETWORKS, workers) if network else []
+
+    def fit_to(used: np.ndarray) -> dict[str, Fit]:
+        fits = choice_models.fit_models(past, used)
+        if network:
+            fits["network"] = choice_network.fit_network(rats, past, used)
+        return fits
+
+    whole = fit_to(np.ones(count, bool))
     fold = session % FOLDS if session.any() else np.arange(count) * FOLDS // count
-    models: dict[str, Candidates] = {name: [({}, model)] for name, model in MODELS.items()}
-    if network:
-        grid: list[Any] = [
-            dict(zip(NETWORKS, x, strict=True)) for x in itertools.product(*NETWORKS.values())
-        ]
-        models["network"] = [(x, choice_models.network(past, Rat(**x), workers)) for x in grid]
-    fits = Fits({}, {}, {}, pd.DataFrame({"trials": np.bincount(session)}))
-    for name, candidates in models.items():
-        best, logs = _best(candidates, past, np.ones(count, bool))
-        ranges = NETWORKS | candidates[0][1].bounds
-        fits.parameters[name], fits.log_likelihood[name] = best, float(logs.sum())
-        fits.at_bound[name] = [x for x in best if not ranges[x][0] < best[x] < ranges[x][-1]]
-        for k in np.unique(fold):
-            logs[fold == k] = _best(candidates, past, fold != k)[1][fold == k]
-        fits.by_recording[name] = np.bincount(session, logs)
-    return fits
+    unseen = {model: np.empty(count) for model in whole}
+    for k in np.unique(fold):
+        for model, fit in fit_to(fold != k).items():
+            unseen[model][fold == k] = fit.logs[fold == k]
+    sums = {model: np.bincount(session, logs) for model, logs in unseen.items()}
+    return Fits(
+        parameters={model: fit.parameters for model, fit in whole.items()},
+        at_bound={model: _at_bound(model, fit) for model, fit in whole.items()},
+        log_likelihood={model: float(fit.logs.sum()) for model, fit in whole.items()},
+        by_recording=pd.DataFrame({"trials": np.bincount(session)} | sums, session_names(trials)),
+    )

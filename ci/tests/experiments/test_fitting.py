@@ -1,14 +1,17 @@
 """Fitting recovers known models from their own choices."""
 
 import json
+import math
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import differential_evolution
 
-from stdrl_lib import Blocks, Rat, Softmax, fit_choices, run_bandit
+from stdrl_lib import Blocks, Rat, Softmax, fit_choices, read_choices, run_bandit
 from stdrl_lib.cli import main
-from stdrl_lib.experiments import choice_models, fitting
+from stdrl_lib.experiments import choice_models, choice_network, fitting
+from stdrl_lib.experiments._kernel import values
 from stdrl_lib.experiments.fitting import Fits
 from stdrl_lib.spiking.maze import play
 
@@ -77,6 +80,106 @@ def test_held_out_choices_take_no_part_in_their_own_fit():
     assert fits.at_bound["wsls"] == ["lose_switch"] and "(at its bound)" in str(fits)
 
 
+def short_session(seed):
+    schedule = Blocks([(0.8, 0.2), (0.2, 0.8)], 40)
+    return run_bandit(Softmax(alpha=0.2, beta=15), schedule, sessions=1, seed=seed, workers=1)
+
+
+def test_forgetting_fits_a_greedy_session_as_well_as_the_model_that_it_contains():
+    found = fit_choices(short_session(101)).log_likelihood
+    assert [found["q"], found["forgetting"]] == pytest.approx([-3.6, -3.6], abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(100, 110))
+def test_a_larger_model_never_fits_worse_in_any_fold(seed):
+    past = choice_models.history(short_session(seed))
+    for fold in range(6):  # the last leaves nothing out
+        used = np.arange(80) // 16 != fold
+        found = {k: fit.logs[used].sum() for k, fit in choice_models.fit_models(past, used).items()}
+        assert min(found["forgetting"], found["depression"]) >= found["q"]
+
+
+@pytest.mark.parametrize("seed", range(100, 104))
+@pytest.mark.parametrize("model", ["q", "forgetting", "depression"])
+def test_another_kind_of_search_finds_no_higher_peak(model, seed):
+    trials, ranges = short_session(seed), choice_models.MODELS[model]
+    past = choice_models.history(trials)
+
+    def loss(x):
+        named = choice_models.SWITCHED_OFF | dict(zip(ranges, x, strict=True))
+        odds = values.log_odds(past, np.array([named[name] for name in values.PARAMETERS]))
+        return -choice_models.choice_logs(past, odds).sum()
+
+    rival = differential_evolution(loss, list(ranges.values()), tol=1e-4, rng=0)
+    assert fit_choices(trials).log_likelihood[model] >= -rival.fun - 1e-6
+
+
+def test_the_gradient_is_the_slope_of_the_likelihood():
+    past = choice_models.history(choices_of("depression", sessions=2))
+    used, point = np.arange(len(past.arms)) % 3 > 0, np.array([0.4, 3, 0.2, 0.7, 0.1])
+
+    def log(x):
+        return choice_models.choice_logs(past, values.log_odds(past, x))[used].sum()
+
+    slopes = [(log(point + step) - log(point - step)) / 2e-6 for step in 1e-6 * np.eye(5)]
+    found = values.likelihood(past, used, point)
+    assert found.log == pytest.approx(log(point)) and found.gradient == pytest.approx(slopes)
+
+
+def table_of(choices, rewards):
+    return read_choices(pd.DataFrame({"choice": list(choices), "reward": list(rewards)}))
+
+
+def undetermined(fits, model):
+    return [name for name, x in fits.parameters[model].items() if math.isnan(x)]
+
+
+def test_without_a_loss_lose_switch_is_not_given_as_fitted(tmp_path, capsys):
+    trials = table_of("LLRLRRLL", "11111111")
+    fits = fit_choices(trials)
+    assert fits.setting("wsls") == "win_stay 0.429, lose_switch undetermined"
+    trials.to_csv(tmp_path / "wins.csv")
+    main(["choices", str(tmp_path / "wins.csv"), "--fit", "--json"])
+    printed = json.loads(capsys.readouterr().out)["fits"]["wsls"]
+    assert printed["parameters"]["lose_switch"] is None and printed["at_bound"] == []
+
+
+def test_choices_that_go_against_every_value_determine_no_learning_rate():
+    fits = fit_choices(table_of("LLLLLLLL", "00000000"))
+    assert undetermined(fits, "q") == ["alpha", "beta"]
+    assert fits.log_likelihood["q"] == pytest.approx(8 * np.log(0.5))
+
+
+def test_parameters_that_act_only_through_their_product_are_undetermined():
+    # Only second trials tell anything, and they stay after a win with the log odds αβ/2.
+    pairs = [table_of(x, "11").assign(session=n) for n, x in enumerate(["LL", "LL", "LL", "LR"])]
+    fits = fit_choices(pd.concat(pairs))
+    assert undetermined(fits, "q") == ["alpha", "beta"]
+    assert fits.log_likelihood["q"] == pytest.approx(np.log(0.5**4 * 0.75**3 * 0.25))
+
+
+def test_recovery_is_undetermined_where_nothing_is_depressed():
+    # Depression could only slow an animal whose α is 1, so about half of its fits have ρ = 1.
+    sessions = run_bandit(Softmax(alpha=1, beta=3), sessions=20, workers=1).groupby("session")
+    fits = [fit_choices(trials) for _, trials in sessions]
+    plain = [x for x in fits if x.parameters["depression"]["rho"] == 1]
+    assert plain and all(undetermined(x, "depression") == ["mu"] for x in plain)
+
+
+def test_a_network_that_predicts_nothing_has_no_best_kappa():
+    past = choice_models.history(table_of("LRLR", "1010"))
+    wrong = np.array([1.0, -1, 1, -1])
+    rats = [choice_network.Led({"kappa": kappa}, kappa * wrong) for kappa in (1, 2)]
+    found = choice_network.fit_network(rats, past, np.ones(4, bool)).parameters
+    assert math.isnan(found["kappa"]) and found["beta"] == 0
+
+
+def test_each_recording_keeps_its_name():
+    sizes = {"Zoe": 3, "Ann": 5, "10": 2, "9": 4}
+    tables = [table_of("LRRLL"[:n], "10110"[:n]).assign(session=x) for x, n in sizes.items()]
+    assert fit_choices(pd.concat(tables)).by_recording.trials.to_dict() == sizes
+
+
 def test_the_command_gives_json_a_table_and_a_plot(tmp_path, capsys):
     file = tmp_path / "one.csv"
     run_bandit(Softmax(0.3, 4), Blocks(length=400), sessions=1).to_csv(file)
@@ -96,7 +199,7 @@ def test_the_network_predicts_a_spiking_rat_and_reads_no_future(monkeypatch):
     assert fits.parameters["network"]["kappa"] == 4e-5 and fits.held_out("network", "coin").low > 1
     past = choice_models.history(trials[:10])
     changed = past._replace(arms=np.r_[past.arms[:5], 1 - past.arms[5:]])
-    same, other = (choice_models.network(x, Rat(), 1).log_odds(x, 1) for x in (past, changed))
+    same, other = (choice_network.lead(x, {}, 1)[0].preferences for x in (past, changed))
     assert (same[:6] == other[:6]).all() and (same[6:] != other[6:]).any()
 
 
