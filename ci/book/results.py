@@ -21,6 +21,7 @@ from ci.book import fields
 from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, is_stub
 from ci.book.in_kernel import REPORT_MIME
 from stdrl_lib._support.fingerprint import code_digest
+from stdrl_lib._support.machine import this_machine
 from stdrl_lib.book import SOURCE_MIME, listing, typeset
 
 WORDS_PER_MINUTE = 160
@@ -94,9 +95,10 @@ def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str
 
 
 def key(notebook: Any, parameters: dict[str, Any]) -> str:
-    """A digest of a program, its parameters and the installed packages."""
+    """A digest of a program, its parameters, the installed packages and the platform."""
     pins = (ROOT / "ci/requirements.txt").read_text(encoding="utf-8")
-    parts = [[cell.source, cell.metadata] for cell in notebook.cells], parameters, pins, sys.version
+    cells = [[cell.source, cell.metadata] for cell in notebook.cells]
+    parts = cells, parameters, pins, sys.version, this_machine().platform
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

@@ -10,6 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from stdrl_lib._support.machine import this_machine
+
 RECORD = Path(__file__).with_name("results.json")
 PLATFORM = "Linux x86_64"  # on which every processor gives the same bits
 PACKAGES = "numpy", "numba", "llvmlite", "scipy", "pandas", "gymnasium"
@@ -23,7 +25,7 @@ def digest(content: bytes) -> str:
 def software() -> dict[str, str]:
     """All that the last bits of a result may depend on."""
     return {
-        "platform": f"{platform.system()} {platform.machine()}",
+        "platform": this_machine().platform,
         "Python": ".".join(platform.python_version_tuple()[:2]),
     } | {name: version(name) for name in PACKAGES}
 

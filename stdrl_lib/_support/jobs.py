@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ from stdrl_lib._support import checks, stopping
 from stdrl_lib._support.cache import Store
 from stdrl_lib._support.fingerprint import fingerprint, is_ours
 from stdrl_lib._support.keys import job_keys
+from stdrl_lib._support.machine import Machine, this_machine
 from stdrl_lib._support.progress import progress
 
 T = TypeVar("T")
@@ -105,6 +107,11 @@ def _finished(
                 future.cancel()
 
 
+def _signed(function: Callable[..., T], *job: Any) -> tuple[T, Machine]:
+    """A job's result, and the machine that computed it, which on a cluster is not the caller's."""
+    return function(*job), this_machine()
+
+
 def run_jobs(
     function: Callable[..., T],
     jobs: Sequence[Job],
@@ -120,16 +127,17 @@ def run_jobs(
         module = function.__module__
         keys = job_keys(function, jobs) if is_ours(module) else {}
         store = Store(f"{module}.{function.__name__}", fingerprint(module))
-        stored = store.load(list(keys.values()))
-        results = {i: stored[key] for i, key in keys.items() if key in stored}
+        names = {i: key.on(this_machine()) for i, key in keys.items()}
+        stored = store.load(list(names.values()))
+        results = {i: stored[name] for i, name in names.items() if name in stored}
         missing = {i: jobs[i] for i in reversed(range(len(jobs))) if i not in results}
         with (
             progress(len(jobs), len(results)) as advance,
-            closing(_finished(chosen, function, missing)) as batches,
+            closing(_finished(chosen, partial(_signed, function), missing)) as batches,
         ):
             for batch in batches:
-                results |= batch
-                store.save({keys[i]: result for i, result in batch.items() if i in keys})
+                results |= {i: result for i, (result, _) in batch.items()}
+                store.save({keys[i].on(by): x for i, (x, by) in batch.items() if i in keys})
                 advance(len(batch))
     return [results[index] for index in range(len(jobs))]
 

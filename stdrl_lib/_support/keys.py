@@ -10,20 +10,34 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
 
+import gymnasium as gym
 import joblib
 
 from stdrl_lib._support.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.machine import Machine
 from stdrl_lib._support.snapshot import Snapshot
 
 VERSIONED = "stdrl_lib", "numpy", "gymnasium"
 STANDARD_LIBRARY = Path(pickle.__file__).parent
 
 
+class Key(NamedTuple):
+    """What a job, or one of its arguments, is known by on any machine."""
+
+    digest: str
+    is_portable: bool  # whether every processor gives it the same bits
+
+    def on(self, machine: Machine) -> str:
+        """The name in the cache of the result that a machine gives."""
+        what_matters = machine.platform if self.is_portable else machine
+        return sha256(repr((self.digest, what_matters)).encode()).hexdigest()
+
+
 class _Hashed(NamedTuple):
-    """One argument of a job, and its digest if it has one."""
+    """One argument of a job, and its key if it has one."""
 
     argument: Any
-    digest: str | None
+    key: Key | None
 
 
 def _is_versioned(module: str) -> bool:
@@ -66,16 +80,18 @@ def is_surely_ours(value: Any) -> bool:
     return all(map(_is_versioned, _modules(value)))
 
 
-def _digest(value: Any, version_of: Callable[..., str]) -> str | None:
+def _key(value: Any, version_of: Callable[..., str]) -> Key | None:
     """A digest of a value and of the library's code behind it. The user's code has none."""
     modules = _modules(value)
     if not all(map(_is_versioned, modules)):
         return None
-    return joblib.hash((value, version_of(*sorted(filter(is_ours, modules)))))
+    digest = joblib.hash((value, version_of(*sorted(filter(is_ours, modules)))))
+    tasks = {name for name in modules if name.startswith("gymnasium.envs.")}
+    return Key(digest, is_portable=tasks <= {gym.make.__module__})
 
 
-def job_keys(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> dict[int, str]:
-    """Each job's name in the cache, by its number. One that holds the user's code has none.
+def job_keys(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> dict[int, Key]:
+    """Each job's key, by its number. One that holds the user's code has none.
 
     Neighbouring jobs share large arguments, such as a task's table, which are hashed only once.
     """
@@ -83,11 +99,13 @@ def job_keys(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> d
     latest: dict[int, _Hashed] = {}  # for each place among the arguments
     keys = {}
     for number, job in enumerate(jobs):
-        digests = []
+        parts = []
         for place, argument in enumerate((function, *job)):
             if place not in latest or latest[place].argument is not argument:
-                latest[place] = _Hashed(argument, _digest(argument, version_of))
-            digests.append(latest[place].digest)
-        if None not in digests:
-            keys[number] = sha256(repr(digests).encode()).hexdigest()
+                latest[place] = _Hashed(argument, _key(argument, version_of))
+            parts.append(latest[place].key)
+        known = [part for part in parts if part]
+        if len(known) == len(parts):
+            digest = "".join(part.digest for part in known)
+            keys[number] = Key(digest, all(part.is_portable for part in known))
     return keys
