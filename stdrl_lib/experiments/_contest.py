@@ -62,6 +62,19 @@ class Contest:
         arguments = self.problem, method, self.seed, self.trials, REPORTED[run]
         return jobs.interruptibly(task_run, *arguments)
 
+    def needs_this_process(self, pool: Executor, name: str, learning: Learning) -> bool:
+        """Whether a run of the user's code comes out otherwise on a worker, and repeats here.
+
+        A worker imports modules afresh, so it misses what a script has set in them since.
+        """
+        if is_surely_ours((self.problem, self.own_rules.get(name))):
+            return False
+        [there] = self._play(pool, [(name, learning, REPORTED[:1])], whole=True)
+        here = self.replay(name, learning, 0).returns
+        if np.array_equal(here, there.returns[0]):
+            return False
+        return np.array_equal(here, self.replay(name, learning, 0).returns)
+
     def repeats(self, best: Mapping[str, Learning], reported: Mapping[str, Played]) -> bool:
         """Whether the user's code gives the same returns when a run is played again.
 

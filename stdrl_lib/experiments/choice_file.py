@@ -35,7 +35,9 @@ def _columns(table: pd.DataFrame, asked: dict[str, list[str]], ignored: list[str
     """The columns for each role. A role that was not asked for takes its usual columns, if any."""
     headers = [plain(name) for name in table]
     usable = {*headers} - {*map(plain, ignored)}
-    usual = {role: [role] if role in usable else [] for role in ("session", "trial")}
+    usual: dict[str, list[str]] = {
+        role: [role] if role in usable else [] for role in ("session", "trial")
+    }
     usual |= {"choice": ["choice"], "reward": ["reward"]}
     usual["chances"] = next((pair for pair in USUAL_CHANCES if {*pair} & usable), [])
     names = {role: asked[role] or usual[role] for role in Columns._fields}

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,10 @@ from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Bounds, Cells
 
 ALPHAS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+ON_ONE_CORE = (
+    "It ran on one core, since workers gave other returns: they miss what has been set in a module "
+    "since its import."
+)
 
 
 def compare(
@@ -97,7 +102,13 @@ def compare(
         in_python = compiled_form(grid.env) is None or bool(own_rules)
         about_task = f"The grid has {' x '.join(map(str, grid.cells))} states. {about_limit}"
     contest = Contest(problem, own_rules, seed, trials, runs_in_a_job=1 if in_python else 8)
-    with jobs.pool(workers, executor, processes=in_python) as pool:
+    with ExitStack() as pools:
+        pool = pools.enter_context(jobs.pool(workers, executor, processes=in_python))
+        doubted = {name: entrants[name].learning for name in [next(iter(entrants)), *own_rules]}
+        on_processes = in_python and not isinstance(pool, ThreadPoolExecutor)
+        if on_processes and any(contest.needs_this_process(pool, *x) for x in doubted.items()):
+            pool = pools.enter_context(jobs.pool(workers=1))
+            about_task += f" {ON_ONE_CORE}"
         tuned = tune(searches, partial(contest.score, pool), tuning_runs, own_rules)
         best = {name: search.best for name, search in tuned.items()}
         reported = contest.report(pool, best, runs)

@@ -18,8 +18,7 @@ from stdrl_lib.td.settings import Learning
 IN_ASCII = str.maketrans({symbol: name for name, symbol in SYMBOLS.items()})
 UNREPEATABLE = (
     "These results cannot be repeated: a run gave other returns when it was played again. The task "
-    "or a rule ignores its seed, keeps state outside itself, or reads a module's variable that was "
-    "set after import, which workers do not see."
+    "or a rule ignores its seed, or keeps state outside itself."
 )
 NO_REWARD = (
     "No reward was ever seen, so there was nothing to learn. Give the agent more trials or more "

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.matrices import product
+from stdrl_lib._support.snapshot import Snapshot, snapshot
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.nef import Ensemble, Function, taken
 from stdrl_lib.spiking.plasticity import Activity, Rule, Triplet
@@ -61,7 +62,7 @@ class Plastic:
     pre: Ensemble
     post: Ensemble
     error: Port
-    rule: Rule | OwnRule
+    rule: Rule | Snapshot  # of a function of the user's
     weights: np.ndarray
     tau: float
     feedback: np.ndarray  # each postsynaptic neuron's share of δ
@@ -79,7 +80,8 @@ class Network:
     """The description of a spiking network. Each method adds a part, and `Simulator` runs them.
 
     Arrays are copied, and the function of a connection or a probe is evaluated, when they are
-    passed. A later change to them, or to a variable that the function reads, has no effect.
+    passed. A later change to them, or to a variable that the function reads, has no effect. Each
+    simulator gets its own copy of a rule of yours, with the variables that it had captured.
 
     Args:
         seed: A whole number from 0, or a NumPy `Generator`. All random draws come from it.
@@ -239,7 +241,7 @@ class Network:
             pre,
             post,
             Port(post.dims),
-            rule if isinstance(rule, Rule) or callable(rule) else Rule(rule),
+            taken_rule(rule),
             taken("weights", weights, shape),
             checks.number("tau", tau, 0),
             taken("feedback", feedback, post.encoders.shape),
@@ -288,6 +290,13 @@ class Network:
     def _known(name: str, part: object, parts: list[Any]) -> None:
         if not any(part is known for known in parts):
             raise checks.InputError(f"{name} must belong to this network and suit this use")
+
+
+def taken_rule(rule: Rule | Triplet | str | OwnRule | Snapshot) -> Rule | Snapshot:
+    """A built-in rule, however it was named, or a user's own as it is now."""
+    if isinstance(rule, Rule | Snapshot):
+        return rule
+    return snapshot("rule", rule) if callable(rule) else Rule(rule)
 
 
 def _values(source: Input | Ensemble, function: Function | None) -> np.ndarray | None:

@@ -50,7 +50,9 @@ class PlainSimulator(Running):
         self.sent: dict[Any, np.ndarray] = {cells: np.zeros(cells.n) for cells in self.voltage}
         self.matrix = {c: c.matrix() for c in network.connections}
         self.filtered = {c: np.zeros(c.post.dims) for c in network.connections}
-        self.synapses = {p: Synapses(p, self.dt) for p in network.plastic}
+        self.synapses = {
+            p: Synapses(p, self.dt, network.run_seed + i) for i, p in enumerate(network.plastic)
+        }
 
     def step(self, learn: bool) -> dict[Any, np.ndarray]:
         """Decode and filter, encode, fire, and learn. Returns what was summed, and the spikes."""

@@ -13,9 +13,10 @@ from stdrl_lib.spiking.plasticity import RELAX_EVERY, Activity, Rule, decay, pai
 class Synapses:
     """The weights, the traces, and the current that they deliver."""
 
-    def __init__(self, plastic: Plastic, dt: float) -> None:
+    def __init__(self, plastic: Plastic, dt: float, seed: int) -> None:
         self.plastic, self.dt, self.weights = plastic, dt, plastic.weights.copy()
         self.rule = plastic.rule if isinstance(plastic.rule, Rule) else Rule()
+        self.function = None if isinstance(plastic.rule, Rule) else plastic.rule.copy(seed)
         self.terms = terms(self.rule, dt)
         self.rise, self.drop = plastic.homeostasis(dt)
         self.r1, self.r2 = np.zeros((2, plastic.pre.n, 1))
@@ -39,9 +40,9 @@ class Synapses:
 
     def own(self, now: Activity, learn: bool) -> ArrayLike:
         """The change that a user's function makes. It is shown copies, which it may keep."""
-        assert not isinstance(self.plastic.rule, Rule)
+        assert self.function is not None
         shown = copy.deepcopy(now)
-        change = self.plastic.rule(shown)
+        change = self.function(shown)
         if learn and change is not shown.weights and (shown.weights != now.weights).any():
             raise checks.InputError("rule must return its change, and not edit the weights")
         return change
@@ -67,7 +68,7 @@ class Synapses:
             weights=self.weights,
             dt=self.dt,
         )
-        change = self.built_in(now) if isinstance(plastic.rule, Rule) else self.own(now, learn)
+        change = self.built_in(now) if self.function is None else self.own(now, learn)
         if learn:
             change = checks.finite("rule's change", change, self.weights.shape)
             self.weights += plastic.pre_factor[:, None] * change

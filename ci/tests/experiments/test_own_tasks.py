@@ -1,5 +1,6 @@
 """Tasks and schedules in Python that are edited, keep state, ignore their seed or are faulty."""
 
+import importlib
 import random
 import sys
 import threading
@@ -209,3 +210,14 @@ def test_blocks_keep_the_chances_that_they_were_given():
     blocks = Blocks(chances, 5)
     chances[0][:] = 0, 0
     assert run_bandit(Softmax(), blocks, sessions=1).reward.all()
+
+
+def test_a_task_that_reads_a_module_gets_its_present_value_on_any_workers(tmp_path, monkeypatch):
+    (tmp_path / "pay_config.py").write_text("PAY = 1.0\ndef pay(env):\n    return PAY\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    config = importlib.import_module("pay_config")
+    for pay, alone in (1.0, False), (2.0, True):
+        monkeypatch.setattr(config, "PAY", pay)
+        found = compare(partial(Paying, config.pay), **SMALL | {"workers": 2})
+        assert (found.returns["depression"] == pay).all()
+        assert ("on one core" in str(found)) == alone and "repeated" not in str(found)

@@ -93,6 +93,17 @@ def test_a_rule_cannot_change_the_network_but_by_what_it_returns():
         running.run(0.01)
 
 
+def test_each_rule_keeps_its_variables_and_each_simulator_its_own_state():
+    net, _, cells = driven()
+    post, calls = net.ensemble(5), []
+    for k in 1, 2:
+        net.learn(cells, post, lambda now: calls.append(0) or 1e-6 * k * len(calls), weights=0)  # noqa: B023
+    for _ in range(2):
+        running = PlainSimulator(net)
+        running.run(0.002)
+        assert [running.weights(x).mean() for x in net.plastic] == pytest.approx([3e-6, 6e-6])
+
+
 def test_a_probe_that_is_refused_leaves_nothing_behind():
     net, _, cells = driven()
     with pytest.raises(InputError, match="tau"):
