@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from stdrl_lib.book.kubota.study import DESIGNS
+from stdrl_lib.book.figure2.study import DESIGNS
 
 STDRL = [sys.executable, "-c", "from stdrl_lib.cli import main; raise SystemExit(main())"]
 PLAN = DESIGNS["paper"]

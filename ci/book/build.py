@@ -18,7 +18,7 @@ from ci.book.chapter import BUILD, ROOT, BuildError, Chapter, all_chapters, find
 from ci.book.execute import execute_all
 from ci.book.stage import stage_book
 from ci.record import of_build, short_runs, stored
-from stdrl_lib.book import CLAIMS_MIME
+from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 SITES = {"paper": BUILD / "html", "smoke": BUILD / "smoke"}
 PUBLISHED = (

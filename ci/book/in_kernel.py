@@ -12,7 +12,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ci.book.chapter import ROOT
-from stdrl_lib.book.claim import DIGITS
+from stdrl_lib.book.kit.claim import DIGITS
 from stdrl_lib.figures.style import Plot
 
 FIGURE_MIME = "application/vnd.stdrl.figure+json"

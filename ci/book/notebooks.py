@@ -11,7 +11,7 @@ from pybtex.database import parse_file
 from ci.book.chapter import ROOT, SOLUTION, is_stub
 from ci.book.extensions.author_year import short_name
 from stdrl_lib import __version__
-from stdrl_lib.book import CLAIMS_MIME
+from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 WHEEL = f"stdrl-{__version__}-py3-none-any.whl"
 INSTALL = """\
@@ -33,7 +33,7 @@ import stdrl_lib
 
 assert stdrl_lib.__version__ == "{version}", "Another stdrl is loaded. Restart the kernel."
 
-from stdrl_lib.book.standalone import show_labs_as_html
+from stdrl_lib.book.kit.standalone import show_labs_as_html
 
 show_labs_as_html()"""
 QUICK = (

@@ -22,7 +22,7 @@ from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, is_stub
 from ci.book.in_kernel import REPORT_MIME
 from stdrl_lib._support.fingerprint import code_digest
 from stdrl_lib._support.machine import this_machine
-from stdrl_lib.book import SOURCE_MIME, listing, typeset
+from stdrl_lib.book.kit.display import SOURCE_MIME, listing, typeset
 
 WORDS_PER_MINUTE = 160
 READING_TIME = "reading_time"  # the one field that the prose itself decides

@@ -11,7 +11,7 @@ import nbformat
 from ci.book import notebooks, results, vendor
 from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters, is_stub
 from ci.book.in_kernel import FIGURE_MIME
-from stdrl_lib.book import CLAIMS_MIME
+from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 PREVIEW = """
 :::{warning}

@@ -6,7 +6,7 @@ from ci.book import results
 from ci.book.chapter import Chapter, all_chapters
 from ci.book.in_kernel import FIGURE_MIME, REPORT_MIME
 from ci.record.stored import Pages, digest
-from stdrl_lib.book import CLAIMS_MIME
+from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 OF_A_CLAIM = "verdict", "estimate", "interval", "finding"
 TEXTS = {"text/plain", "text/html", "text/latex"}  # an output with any other type is not a table

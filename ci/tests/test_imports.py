@@ -16,7 +16,7 @@ MAY_USE = {
     "_support": [],
     "td": ["_support"],
     "spiking": ["_support"],
-    "figures": ["_support", "experiments"],  # their statistics and records, never their calls
+    "figures": ["_support"],
     "experiments": ["_support", "td", "spiking", "figures"],
     "widgets": ["_support", "td", "spiking", "figures", "experiments"],
     "cli": ["_support", "td", "spiking", "figures", "experiments"],

@@ -3,8 +3,11 @@
 import argparse
 import json
 import math
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from stdrl_lib._support import files
 from stdrl_lib._support.checks import InputError
@@ -12,8 +15,8 @@ from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.choice_file import read_choices
 from stdrl_lib.experiments.fitting import Fits, fit_choices
 from stdrl_lib.experiments.rat_data import ito_doya
-from stdrl_lib.figures.choices import comparison
-from stdrl_lib.figures.style import DATA, MECHANISM
+from stdrl_lib.figures.choices import Chooser, comparison
+from stdrl_lib.figures.style import DATA, MECHANISM, Plot
 
 ROLES = "session", "trial", "choice", "reward", "chances", "arms", "ignore"
 
@@ -66,6 +69,18 @@ def _as_json(fits: Fits, model: str) -> dict[str, Any]:
     }
 
 
+def _comparison(summaries: dict[str, choices.Summary]) -> Plot:
+    measures = {name: choices.MEASURES[name] for name in ("better_arm", "win_stay", "lose_switch")}
+    choosers = {
+        label: Chooser(
+            measures=np.array([astuple(summary.measures[name]) for name in measures]),
+            after_change=np.array([astuple(point) for point in summary.after_change]),
+        )
+        for label, summary in summaries.items()
+    }
+    return comparison(choosers, measures, [MECHANISM, DATA])
+
+
 def run(args: argparse.Namespace) -> None:
     _find_file(args)
     plot = None if args.json else files.plot_path(args.plot, f"{args.file.stem}-choices")
@@ -80,7 +95,7 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(found))
         return
     shown = {"this file": choices.summarise(trials), "Ito and Doya's rats": ito_doya()}
-    (fits.plot() if fits else comparison(shown, [MECHANISM, DATA])).save(plot)
+    (fits.plot() if fits else _comparison(shown)).save(plot)
     print(trials.attrs["read"])
     print(f"Missed trials, left out: {trials.attrs['missed']:,}.", end=" ")
     print(f"Rows that are not trials, skipped: {trials.attrs['skipped']:,}.")

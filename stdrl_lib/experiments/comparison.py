@@ -164,7 +164,14 @@ class Comparison:
         Returns:
             The tuning curves against α, beside the learning curves.
         """
-        return comparison(self.returns, self.tuning, self.alpha)
+        trials = np.arange(next(iter(self.returns.values())).shape[1])
+        blocks = np.array_split(trials, min(len(trials), 20))
+        curves = {
+            name: stats.band(np.transpose([returns[:, block].mean(axis=1) for block in blocks]))
+            for name, returns in self.returns.items()
+        }
+        middles = np.array([block.mean() + 1 for block in blocks])
+        return comparison(middles, curves, self.tuning, self.alpha)
 
     def _about_settings(self) -> list[str]:
         """What was tuned, what was held fixed, and where a method differs from that."""

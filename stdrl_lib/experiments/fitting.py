@@ -72,7 +72,11 @@ class Fits:
         """
         scores = {name: self.held_out(name) for name in self.parameters}
         best = max(scores, key=lambda name: scores[name].value)
-        return held_out(scores, {name: self.held_out(name, best) for name in scores}, best)
+        alone, against_best = (
+            pd.DataFrame({"model": name} | vars(self.held_out(name, over)) for name in scores)
+            for over in (None, best)
+        )
+        return held_out(alone, against_best, best)
 
     def setting(self, model: str) -> str:
         parts = []

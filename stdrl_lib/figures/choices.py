@@ -1,24 +1,31 @@
 """Figures that set choosers, and models of them, side by side."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.experiments.choices import AFTER_CHANGE, MEASURES, Summary
-from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.figures.style import CONTROL, MECHANISM, Plot, panels, shade, styled
 
 
+class Chooser(NamedTuple):
+    """Each row of these arrays is a share, and the low and high ends of its interval."""
+
+    measures: np.ndarray
+    after_change: np.ndarray  # the better arm's, in each trial of a new block
+
+
 @styled
-def comparison(summaries: dict[str, Summary], colours: Sequence[str]) -> Plot:
-    """The measures of choice, and the curve after a block change, for each chooser."""
+def comparison(
+    summaries: dict[str, Chooser], measures: dict[str, str], colours: Sequence[str]
+) -> Plot:
+    """Three measures of choice, given with their labels, and the curve after a block change."""
     figure, (dots, curves) = panels(2, 1, height=5.2)
-    names, trial, tables = list(MEASURES)[:3], np.arange(1, AFTER_CHANGE + 1), []
+    names, tables = list(measures), []
     for i, ((label, summary), colour) in enumerate(zip(summaries.items(), colours, strict=True)):
-        points = np.array([astuple(summary.measures[name]) for name in names])
-        curve = np.array([astuple(point) for point in summary.after_change])
+        points, curve = summary
+        trial = np.arange(1, len(curve) + 1)
         x, marker = np.arange(3) + 0.12 * (i - (len(summaries) - 1) / 2), "osD^vP"[i % 6]
         dots.vlines(x, points[:, 1], points[:, 2], color=colour)
         dots.plot(x, points[:, 0], marker, color=colour, label=label)
@@ -28,9 +35,9 @@ def comparison(summaries: dict[str, Summary], colours: Sequence[str]) -> Plot:
         table = pd.DataFrame([*points, *curve], columns=["share", "low", "high"])
         tables.append(table.assign(series=label, measure=names + [f"trial {k}" for k in trial]))
     dots.set(title="A  Over all trials", ylabel="Share of trials", xlim=(-0.5, 2.5))
-    dots.set_xticks(range(3), [MEASURES[name] for name in names])
+    dots.set_xticks(range(3), list(measures.values()))
     curves.set(title="B  After a block change", xlabel="Trial of the new block")
-    curves.set(ylabel="Better arm", xlim=(0.5, AFTER_CHANGE + 0.5), xticks=[1, 5, 10, 15, 20])
+    curves.set(ylabel="Better arm", xlim=(0.5, len(trial) + 0.5), xticks=[1, 5, 10, 15, 20])
     for axes in (dots, curves):
         axes.axhline(0.5, color=CONTROL, linewidth=0.8, linestyle=":")
         axes.set_ylim(0, 1.03)
@@ -39,16 +46,17 @@ def comparison(summaries: dict[str, Summary], colours: Sequence[str]) -> Plot:
 
 
 @styled
-def held_out(scores: dict[str, Estimate], ratios: dict[str, Estimate], best: str) -> Plot:
-    """Each model's held-out chance per choice, and its ratio to that of the `best` model."""
+def held_out(scores: pd.DataFrame, ratios: pd.DataFrame, best: str) -> Plot:
+    """Each model's held-out chance per choice, and its ratio to that of the `best` model.
+
+    Both tables have the columns `model`, `value`, `low` and `high`.
+    """
     figure, both = panels(1, 2, height=3, sharey=True)
     tables = []
     for axes, found, level, title in zip(
         both, [scores, ratios], [0.5, 1], ["A  Held-out score", f"B  Against “{best}”"], strict=True
     ):
-        table = pd.DataFrame(
-            {"panel": title[0], "model": name} | vars(x) for name, x in found.items()
-        )
+        table = found.assign(panel=title[0])[["panel", *found]]
         axes.plot(table.value, table.model, "o", color=MECHANISM)
         axes.hlines(table.model, table.low, table.high, MECHANISM)
         axes.axvline(level, color=CONTROL, linestyle=":")

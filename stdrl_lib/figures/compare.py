@@ -1,6 +1,7 @@
 """The figure of a comparison on a Gymnasium task."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,11 @@ COLORS = style.BASELINE, style.MECHANISM, style.RIVAL, style.VARIANT, style.CONT
 
 @styled
 def comparison(
-    returns: dict[str, np.ndarray], tuning: pd.DataFrame, picked: dict[str, float]
+    middles: np.ndarray, curves: dict[str, Any], tuning: pd.DataFrame, picked: dict[str, float]
 ) -> Plot:
     """Return against α on the tuning runs, and against trial on the reported ones.
 
+    `curves` has each method's band of returns, in blocks of trials that have these `middles`.
     Where more than α was tuned, each α is shown with the best values of the rest.
     """
     figure, (left, right) = panels(1, 2, height=3.4)
@@ -26,26 +28,23 @@ def comparison(
     )
     best = ranked.drop_duplicates(["method", "alpha"]).sort_values("alpha", kind="stable")
     drawn = [best.assign(panel="A")]
-    for (name, table), color in zip(returns.items(), cycle(COLORS), strict=False):
+    for (name, band), color in zip(curves.items(), cycle(COLORS), strict=False):
         tried = best[best.method == as_text(name)]
         left.plot(tried.alpha, tried.mean_return, ".-", color=color)
         for rows, mark in (tried.alpha == picked[name], "o"), (tried.diverged > 0, "x"):
             left.plot(
                 tried.alpha[rows], tried.mean_return[rows], mark, color=color, ms=9, mfc="none"
             )
-        blocks = np.array_split(np.arange(table.shape[1]), min(table.shape[1], 20))
-        means = np.transpose([table[:, block].mean(axis=1) for block in blocks])
-        middles = [block.mean() + 1 for block in blocks]
-        drawn.append(draw_band(right, middles, means, color, as_text(name)).assign(panel="B"))
+        drawn.append(draw_band(right, middles, band, color, as_text(name)).assign(panel="B"))
     alphas = sorted(set(tuning.alpha))
     log_axis(left.xaxis, alphas[:: 1 + len(alphas) // 8])
     left.set(xlabel="α  (○ picked, × some diverged)", ylabel="mean return", title="A  Tuning runs")
     right.set(xlabel="trial", ylabel="return", title="B  Fresh runs")
     legend = figure.legend(
         right.lines,
-        list(returns),
+        list(curves),
         loc="outside lower center",
-        ncols=min(len(returns), 2 + len(returns) % 2),
+        ncols=min(len(curves), 2 + len(curves) % 2),
     )
     for text in legend.get_texts():
         text.set_parse_math(False)  # a rule's name is the user's text

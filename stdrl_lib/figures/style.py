@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
@@ -13,7 +14,6 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks, files
-from stdrl_lib.experiments import stats
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 MECHANISM = "#0072B2"  # the mechanism under study: depression, or the spike-timing rule
@@ -107,10 +107,10 @@ def shade(axes: Axes, x: Any, low: Any, high: Any, color: str) -> None:
 
 
 def draw_band(
-    axes: Axes, x: ArrayLike, runs: ArrayLike, color: str, label: str, **line: Any
+    axes: Axes, x: ArrayLike, band: ArrayLike, color: str, label: str, **line: Any
 ) -> pd.DataFrame:
-    """Draw the mean of `runs`, a row each, with its 95% band. Return the numbers drawn."""
-    centre, low, high = stats.band(runs)
+    """Draw a curve in its interval. `band` has its values, lows and highs, which are returned."""
+    centre, low, high = np.asarray(band)
     shade(axes, x, low, high, color)
     axes.plot(x, centre, color=color, label=label, **line)
     return pd.DataFrame({"series": label, "x": x, "mean": centre, "low": low, "high": high})

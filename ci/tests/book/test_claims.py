@@ -16,7 +16,6 @@ from stdrl_lib import (
     Rat,
     Softmax,
     Triplet,
-    book,
     record_bandit,
     run_bandit,
 )
@@ -24,12 +23,14 @@ from stdrl_lib.book.bandit import claims as bandit
 from stdrl_lib.book.bandit.published import KIM_SPIKES
 from stdrl_lib.book.bandit.study import long_sessions, search
 from stdrl_lib.book.bandit.ungated import Traced
-from stdrl_lib.book.claim import KUBOTA, OURS, Claim
+from stdrl_lib.book.figure1 import claims as figure1
+from stdrl_lib.book.figure2 import claims as kubota
+from stdrl_lib.book.figure2.study import range_ratio
 from stdrl_lib.book.functions import claims as functions
 from stdrl_lib.book.functions.learner import Setup
 from stdrl_lib.book.functions.study import learn
-from stdrl_lib.book.kubota import claims as kubota
-from stdrl_lib.book.kubota.study import range_ratio
+from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim
+from stdrl_lib.book.kit.display import card
 from stdrl_lib.book.pendulum import claims as pendulum
 from stdrl_lib.book.pendulum.study import watch
 from stdrl_lib.book.rats import claims as rats
@@ -144,12 +145,12 @@ CLAIMS = {
             for run in range(4)
         ]
     ),
-    "kubota-same-mean-table1": lambda on: kubota.figure1(*table1(on and depressed(True)))[0],
-    "kubota-more-spread-table1": lambda on: kubota.figure1(*table1(on and constant()))[1],
-    "kubota-same-mean-tuned": lambda on: kubota.figure1(
+    "kubota-same-mean-table1": lambda on: figure1.figure1(*table1(on and depressed(True)))[0],
+    "kubota-more-spread-table1": lambda on: figure1.figure1(*table1(on and constant()))[1],
+    "kubota-same-mean-tuned": lambda on: figure1.figure1(
         constant() if on else swings(rho=1), constant(), "tuned"
     )[0],
-    "kubota-more-spread-tuned": lambda on: kubota.figure1(depressed(on), constant(), "tuned")[1],
+    "kubota-more-spread-tuned": lambda on: figure1.figure1(depressed(on), constant(), "tuned")[1],
     "kubota-u-shape": lambda on: kubota.u_shape(
         {1: [swings(rho=1, alpha=0.01, runs=8), swings(rho=1)]},
         {1: swings(rho=1, alpha=0.1, cells=36) if on else swings(epsilon=1, runs=8)},
@@ -265,7 +266,7 @@ def test_every_claim_in_the_book_is_tried_here():
 def test_an_early_lead_and_a_late_deficit_do_not_cancel():
     plain = constant()
     tilted = replace(plain, t_stand=plain.t_stand * np.repeat([2, 1, 0.5], 100))
-    found = kubota.figure1(tilted, plain, "tuned")[0]
+    found = figure1.figure1(tilted, plain, "tuned")[0]
     assert found.verdict == "partly" and "0.50" in found.finding and "2.00" in found.finding
 
 
@@ -301,11 +302,11 @@ def test_verdicts(changes, verdict):
 def test_a_card_names_the_change_and_flags_an_unexpected_verdict():
     row = replace(CLAIM, change="slower neurons").row()
     assert row["interval"] == [None, None]
-    assert "claim-flag" in book.card(row | {"written_for": "reproduced"})
-    card = book.card(row | {"written_for": "reproduced with changes"})
+    assert "claim-flag" in card(row | {"written_for": "reproduced"})
+    shown = card(row | {"written_for": "reproduced with changes"})
     assert (
-        "claim-flag" not in card
-        and "1 &lt; 2" in card
-        and "slower neurons" in card
-        and "−1" in card
+        "claim-flag" not in shown
+        and "1 &lt; 2" in shown
+        and "slower neurons" in shown
+        and "−1" in shown
     )

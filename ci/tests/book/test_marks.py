@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from stdrl_lib.book.exercises.marks import near
+from stdrl_lib.book.kit.marks import near
 
 
 @pytest.mark.parametrize(

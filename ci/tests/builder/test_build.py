@@ -23,7 +23,7 @@ scale = "paper"
 CLAIM = """
 ```{code-cell}
 from stdrl_lib import book
-from stdrl_lib.book.claim import Claim
+from stdrl_lib.book.kit.claim import Claim
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.td.equations import td_error
 texts = dict.fromkeys(["id", "statement", "criterion", "unit", "finding"], "c")

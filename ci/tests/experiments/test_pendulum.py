@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 import stdrl_lib
 from stdrl_lib import Grid, InputError
 from stdrl_lib._support.seeds import generator
-from stdrl_lib.book.kubota import study as kubota
+from stdrl_lib.book.figure2 import study as kubota
 from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.pendulum import LIMIT, PendulumEnv, physics, reward, swing
 from stdrl_lib.td.settings import Task

@@ -5,10 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from stdrl_lib.book import estimates
-from stdrl_lib.book.estimates import median
-from stdrl_lib.book.kubota.study import range_ratio
+from stdrl_lib.book.figure2.study import range_ratio
 from stdrl_lib.experiments import stats
+from stdrl_lib.experiments.stats import median
 
 
 def coverage(estimate, truth, repeats=600):
@@ -27,7 +26,7 @@ def trials(rng, mean, runs):
 def test_a_difference_has_welchs_interval():
     for found in (
         stats.difference([2, 3], [0, 1]),
-        estimates.jackknife(lambda a, b: a.mean() - b.mean(), [2, 3], [0, 1]),
+        stats.jackknife(lambda a, b: a.mean() - b.mean(), [2, 3], [0, 1]),
     ):
         assert (found.value, found.low, found.high) == pytest.approx((2, -1.04, 5.04), abs=0.005)
 
@@ -39,20 +38,18 @@ def test_means_differences_and_ratios(runs):
     assert 0.92 < coverage(lambda rng: stats.difference(*rng.normal(size=(2, runs))), 0) < most
     assert (
         0.92
-        < coverage(lambda rng: estimates.ratio(trials(rng, 1, runs), trials(rng, 2, runs)), 0.5)
+        < coverage(lambda rng: stats.ratio(trials(rng, 1, runs), trials(rng, 2, runs)), 0.5)
         < most
     )
 
 
 def test_the_jackknife_of_a_spread_and_of_a_saving():
     def spread(rng):
-        return estimates.jackknife(
-            lambda x: x.std(axis=0, ddof=1).mean(), rng.normal(size=(128, 3))
-        )
+        return stats.jackknife(lambda x: x.std(axis=0, ddof=1).mean(), rng.normal(size=(128, 3)))
 
     def saving(rng):
         samples = [trials(rng, mean, 32) for mean in (130, 120, 220)]
-        return estimates.jackknife(
+        return stats.jackknife(
             lambda a, b, c: (c.mean() - a.mean()) / (c.mean() - b.mean()), *samples
         )
 
@@ -93,7 +90,7 @@ def test_the_width_of_a_valley():
         stats.mean([0.1 + 0.2, 0.3]),
         stats.difference([1], [2, 3]),
         stats.difference([1, 1], [2, 2]),
-        estimates.ratio([500, 500], [500, 500]),
+        stats.ratio([500, 500], [500, 500]),
         stats.share([3], [4]),
         median([1, 2, 3]),
     ],

@@ -11,8 +11,8 @@ from ci.book.chapter import ROOT, all_chapters
 from ci.book.notebooks import WHEEL
 from ci.tests.site.installing import environment, run, student_notebook
 from stdrl_lib import __version__
-from stdrl_lib.book import CLAIMS_MIME
-from stdrl_lib.book.exercises.marks import UNANSWERED
+from stdrl_lib.book.kit.display import CLAIMS_MIME
+from stdrl_lib.book.kit.marks import UNANSWERED
 from stdrl_lib.cli import COMMANDS
 
 LESSONS = [chapter.name for chapter in all_chapters() if chapter.is_lesson]

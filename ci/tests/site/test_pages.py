@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 
 from ci.book.build import PUBLISHED, gather
 from ci.book.chapter import ROOT, all_chapters, find
-from stdrl_lib.book.claim import VERDICTS
-from stdrl_lib.book.overview import TITLES
+from stdrl_lib.book.kit.claim import VERDICTS
+from stdrl_lib.book.kit.overview import TITLES
 
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from stdrl_lib.book.bandit.published import KIM, KIM_SPIKES, KIM_WINDOW
 from stdrl_lib.book.bandit.study import early_and_late
-from stdrl_lib.book.claim import OURS, POSTER, Claim, least, listed
+from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI

@@ -5,8 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stdrl_lib.book.bandit.published import KIM_LEFT, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.selection.figures import draw_raster
+from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.figures.style import (
     BASELINE,
@@ -102,7 +103,7 @@ def mean_choices(conditions: dict[str, pd.DataFrame], rat: bool = False) -> Plot
     tables = []
     for panel, (title, trials) in zip(np.ravel(axes), conditions.items(), strict=True):
         lefts = _lefts(trials)
-        tables.append(draw_band(panel, lefts.columns, lefts, MECHANISM, title))
+        tables.append(draw_band(panel, lefts.columns, stats.band(lefts), MECHANISM, title))
         tables += [_rat(panel, trials)] if rat else []
         _blocks(panel, trials, title=f"{title}, {len(lefts)} sessions", ylabel="Share left")
     panel.set_xlabel("Trial")
@@ -147,8 +148,8 @@ def striatum_rates(poster: list[Recording], later: list[Recording]) -> Plot:
     ]:
         rates = np.array([run.rates[kind].mean(axis=0) for run in runs])
         share = rates[:, KIM_WINDOW] / rates[:, KIM_WINDOW].sum(axis=1, keepdims=True)
-        in_hertz = draw_band(hertz, range(7), rates, colour, label, marker=marker)
-        in_shares = draw_band(shares, range(2, 7), share, colour, label, marker=marker)
+        in_hertz = draw_band(hertz, range(7), stats.band(rates), colour, label, marker=marker)
+        in_shares = draw_band(shares, range(2, 7), stats.band(share), colour, label, marker=marker)
         tables += [named(in_hertz, mean="rate (Hz)"), named(in_shares, mean="share of spikes")]
     hertz.set_yscale("symlog", linthresh=1)
     hertz.set(title="A  Mean rate", ylabel="Spikes a second", ylim=(-0.1, 500))
@@ -196,7 +197,7 @@ def health(conditions: dict[str, pd.DataFrame], stretch: int) -> Plot:
         for (name, trials), colour in zip(conditions.items(), [BASELINE, MECHANISM], strict=True):
             middles = ((trials.trial - 1) // stretch + 0.5) * stretch
             runs = trials.assign(middle=middles).pivot_table(column, "session", "middle")
-            drawn = draw_band(axes, runs.columns, runs, colour, name)
+            drawn = draw_band(axes, runs.columns, stats.band(runs), colour, name)
             tables.append(named(drawn, x="trial", mean=label))
         axes.set(title=title, xlabel="Trial", ylabel=label, ylim=(0, None))
     grid[2].set_ylim(0.4, 1)

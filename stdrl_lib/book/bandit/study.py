@@ -11,9 +11,9 @@ import pandas as pd
 from stdrl_lib._support.jobs import run_jobs
 from stdrl_lib._support.seeds import generator
 from stdrl_lib.book.bandit.ungated import PhaseBrain, Traced
-from stdrl_lib.book.estimates import starred
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import record_session
+from stdrl_lib.experiments.stats import starred
 from stdrl_lib.spiking.actor_critic import NUCLEI, Rat
 from stdrl_lib.spiking.brain import Brain
 from stdrl_lib.spiking.maze import Schedule, play

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from stdrl_lib.book.claim import OURS, POSTER, Claim, least, listed, most
-from stdrl_lib.book.estimates import median
 from stdrl_lib.book.functions.study import Results
-from stdrl_lib.experiments.stats import Estimate
+from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed, most
+from stdrl_lib.experiments.stats import Estimate, median
 
 Tasks = Mapping[str, Results]
 LEARNED = 0.75

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stdrl_lib.book.columns import named
-from stdrl_lib.book.estimates import median_band
 from stdrl_lib.book.functions.learner import Learner, smooth
 from stdrl_lib.book.functions.study import Results
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.nef.figures import order
 from stdrl_lib.book.rule.figures import COLORS
+from stdrl_lib.experiments.stats import median_band
 from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, shade, styled
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.jobs import run_jobs
-from stdrl_lib.book.estimates import starred
 from stdrl_lib.book.functions.learner import ACTIVE, FAST, SLOW, SPREAD, Learner, Score, Setup
 from stdrl_lib.book.functions.learner import TASKS as TASKS  # chapters import this module alone
 from stdrl_lib.book.functions.learner import random_walk as random_walk
+from stdrl_lib.experiments.stats import starred
 from stdrl_lib.spiking.plasticity import RULES, Rule
 
 USUAL_NOISE = 0.1  # that the NEF's decoders assume, as a share of the highest rate

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
+from stdrl_lib.experiments import stats
 from stdrl_lib.figures.style import (
     CONTROL,
     DATA,
@@ -98,8 +99,10 @@ def error_by_size(sizes: list[int], distortion: np.ndarray, noise: np.ndarray) -
     """The two parts of the decoding error, each with a row for each ensemble drawn."""
     figure, axes = panels()
     drawn = [
-        draw_band(axes, sizes, noise, MECHANISM, "noise of spikes", marker="o"),
-        draw_band(axes, sizes, distortion, VARIANT, "distortion of the rates' fit", marker="s"),
+        draw_band(axes, sizes, stats.band(noise), MECHANISM, "noise of spikes", marker="o"),
+        draw_band(
+            axes, sizes, stats.band(distortion), VARIANT, "distortion of the rates' fit", marker="s"
+        ),
     ]
     guide = 2 * noise[:, 0].mean() * np.sqrt(sizes[0] / np.array(sizes))
     axes.plot(sizes, guide, ":", color=CONTROL, label="slope of 1/√N")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stdrl_lib.book.claim import KUBOTA, Claim
+from stdrl_lib.book.kit.claim import KUBOTA, Claim
 from stdrl_lib.experiments import stats
 
 

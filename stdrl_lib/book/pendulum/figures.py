@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.pendulum.study import Watched
 from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.figures.style import (

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stdrl_lib.book.claim import OURS, Claim
+from stdrl_lib.book.kit.claim import OURS, Claim
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.choice_models import MODELS
 from stdrl_lib.experiments.fitting import Fits

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
+from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.choices import events
 from stdrl_lib.experiments.fitting import Fits
 from stdrl_lib.figures.style import BASELINE, MECHANISM, VARIANT, Plot, draw_band, panels, styled
@@ -19,7 +20,7 @@ def relearning(conditions: dict[str, pd.DataFrame]) -> Plot:
         runs = trials.assign(better=events(trials).better_arm).pivot_table(
             "better", "session", "trial"
         )
-        tables.append(draw_band(axes, runs.columns, runs, colour, label))
+        tables.append(draw_band(axes, runs.columns, stats.band(runs), colour, label))
     axes.set(xlabel="Trial", ylabel="Better arm", ylim=(0, 1.03))
     figure.legend(loc="outside lower center", ncols=3)
     return Plot(figure, named(pd.concat(tables), x="trial", mean="share of the better arm"))

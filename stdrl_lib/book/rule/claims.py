@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from stdrl_lib.book.claim import OURS, POSTER, Claim, listed, most
 from stdrl_lib.book.functions.claims import IS_LEARNED, REMOVED, Tasks, closed, learned, removes
+from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, listed, most
 from stdrl_lib.book.rule.study import PUBLISHED_ERROR, fit_error
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.spiking.plasticity import Triplet

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.rule import study as pairing
 from stdrl_lib.book.rule.study import mean_drift
+from stdrl_lib.experiments import stats
 from stdrl_lib.figures.style import (
     CONTROL,
     DATA,
@@ -89,7 +90,9 @@ def drift(pre_rate: float, post_rates: np.ndarray, simulated: dict[str, np.ndarr
     figure, axes = panels()
     drawn = []
     for name, runs in simulated.items():
-        points = draw_band(axes, post_rates, runs, COLORS[name], name, marker="o", linestyle="")
+        points = draw_band(
+            axes, post_rates, stats.band(runs), COLORS[name], name, marker="o", linestyle=""
+        )
         drawn.append(
             points.assign(formula=mean_drift(pre_rate, post_rates, name == "nearest-spike"))
         )

@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.selection.study import HOLD, Selection
+from stdrl_lib.experiments import stats
 from stdrl_lib.figures.style import (
     CONTROL,
     DATA,
@@ -92,7 +93,7 @@ def accuracy(leads: np.ndarray, correct: dict[int, np.ndarray]) -> Plot:
     """How often the more salient action wins. `correct` has a row a network, for three sizes."""
     figure, axes = panels(height=2.8)
     tables = [
-        draw_band(axes, leads, runs, colour, f"{n} neurons a channel", marker=marker)
+        draw_band(axes, leads, stats.band(runs), colour, f"{n} neurons a channel", marker=marker)
         for (n, runs), colour, marker in zip(correct.items(), SIZES, "osD", strict=True)
     ]
     axes.set(xlabel="Lead in salience", ylabel="Share won by the leader", ylim=(0.45, 1.02))

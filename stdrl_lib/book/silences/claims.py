@@ -1,13 +1,13 @@
 """Whether Kubota's results depend on how his text is read."""
 
-from stdrl_lib.book import estimates
-from stdrl_lib.book.claim import OURS, Claim, most
+from stdrl_lib.book.kit.claim import OURS, Claim, most
 from stdrl_lib.book.silences.study import Pair
+from stdrl_lib.experiments import stats
 
 
 def survives(pairs: dict[tuple[str, ...], Pair]) -> Claim:
     """The headline under every reading."""
-    gains = {key: estimates.ratio(a.n_success, b.n_success) for key, (a, b) in pairs.items()}
+    gains = {key: stats.ratio(a.n_success, b.n_success) for key, (a, b) in pairs.items()}
     clear, worst = sum(gain.high < 1 for gain in gains.values()), gains[most(gains)]
     return Claim(
         id="book-any-reading",
@@ -25,9 +25,7 @@ def survives(pairs: dict[tuple[str, ...], Pair]) -> Claim:
 
 def rescued(pairs: dict[tuple[str, ...], Pair]) -> Claim:
     """Fig. 1 from Table 1 under any reading."""
-    means = [
-        estimates.ratio(b.t_stand.mean(axis=1), a.t_stand.mean(axis=1)) for a, b in pairs.values()
-    ]
+    means = [stats.ratio(b.t_stand.mean(axis=1), a.t_stand.mean(axis=1)) for a, b in pairs.values()]
     nearest = min(means, key=lambda x: abs(x.value - 1))
     return Claim(
         id="book-table1-rescued",

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.book import estimates
-from stdrl_lib.book.columns import USUAL, named
+from stdrl_lib.book.kit.columns import USUAL, named
 from stdrl_lib.book.silences.study import OTHER_READINGS, Pair
+from stdrl_lib.experiments import stats
 from stdrl_lib.figures import style
 from stdrl_lib.figures.style import DATA, Plot, panels, styled
 
@@ -25,7 +25,7 @@ def specification_curve(pairs: dict[tuple[str, ...], Pair]) -> Plot:
     """The headline ratio under each combination of readings, in rising order."""
     table = pd.DataFrame(
         {name: int(name in subset) for name in OTHER_READINGS}
-        | vars(estimates.ratio(a.n_success, b.n_success))
+        | vars(stats.ratio(a.n_success, b.n_success))
         | {f"{USUAL.get(k, k)} with depression": a.summary()[k] for k in REPORTED}
         | {f"{USUAL.get(k, k)} without": b.summary()[k] for k in REPORTED}
         for subset, (a, b) in pairs.items()

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import replace
 from typing import Any
 
-from stdrl_lib.book.kubota.study import TRIALS
+from stdrl_lib.book.figure2.study import TRIALS
 from stdrl_lib.book.tuning import REPORT_SEED, Budget, tuned
 from stdrl_lib.experiments.pendulum import Runs, run_settings
 from stdrl_lib.td.settings import Settings

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from stdrl_lib.book import estimates
-from stdrl_lib.book.claim import KUBOTA, OURS, Claim, least, listed
+from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim, least, listed
 from stdrl_lib.book.tuning import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
@@ -15,7 +14,7 @@ TUNED = "With every parameter tuned"
 
 def trials(top: Runs, bottom: Runs) -> stats.Estimate:
     """One learner's N_success over another's."""
-    return estimates.ratio(top.n_success, bottom.n_success)
+    return stats.ratio(top.n_success, bottom.n_success)
 
 
 def beats_replacing(found: dict[str, Runs]) -> Claim:
@@ -127,7 +126,7 @@ def replayed(found: dict[str, dict[str, tuple[Any, np.ndarray]]]) -> Claim:
 def exploration(depressed: Runs, plain: Runs) -> Claim:
     """Kubota's own explanation, tested on his own learners."""
     cells, gain = (
-        estimates.ratio(depressed.coverage[:, 99], plain.coverage[:, 99]),
+        stats.ratio(depressed.coverage[:, 99], plain.coverage[:, 99]),
         trials(depressed, plain),
     )
     return Claim(
@@ -149,7 +148,7 @@ def exploration(depressed: Runs, plain: Runs) -> Claim:
 def coarse_or_slow(found: dict[tuple[str, float], Runs]) -> Claim:
     """The paper's motive. The results must include 24, 48 and 192 cells."""
     plain = {cells: runs for (name, cells), runs in found.items() if name == CONSTANT}
-    worse, slower = estimates.ratio(plain[24].late, plain[48].late), trials(plain[192], plain[48])
+    worse, slower = stats.ratio(plain[24].late, plain[48].late), trials(plain[192], plain[48])
     return Claim(
         id="kubota-coarse-or-slow",
         source=KUBOTA,
@@ -168,9 +167,7 @@ def coarse_or_slow(found: dict[tuple[str, float], Runs]) -> Claim:
 def coarse_gains_more(found: dict[tuple[str, float], Runs]) -> Claim:
     """The results must include 18 and 192 cells."""
     samples = [found[name, n].n_success for n in (18, 192) for name in (DEPRESSION, CONSTANT)]
-    shift = estimates.jackknife(
-        lambda a, b, c, d: a.mean() / b.mean() - c.mean() / d.mean(), *samples
-    )
+    shift = stats.jackknife(lambda a, b, c, d: a.mean() / b.mean() - c.mean() / d.mean(), *samples)
     coarse, fine = (trials(found[DEPRESSION, n], found[CONSTANT, n]) for n in (18, 192))
     return Claim(
         id="book-coarse-gains-more",

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stdrl_lib.book import estimates
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures import style
@@ -66,8 +65,8 @@ def coverage(found: dict[str, Runs]) -> Plot:
     for name, runs in found.items():
         blocks = runs.in_blocks
         ends = BLOCK * np.arange(1, blocks.shape[1] + 1)
-        standing = draw_band(left, ends, blocks, _color(name), name)
-        cells = draw_band(right, ends, runs.coverage[:, ends - 1], _color(name), name)
+        standing = draw_band(left, ends, stats.band(blocks), _color(name), name)
+        cells = draw_band(right, ends, stats.band(runs.coverage[:, ends - 1]), _color(name), name)
         tables.append(named(standing, x="trial", mean="T_stand (s)"))
         tables.append(named(cells, x="trial", mean="cells visited"))
     left.set(xlabel="trial", ylabel="$T_{stand}$ (s)", title="A  Learning")
@@ -110,7 +109,7 @@ def decays(found: dict[tuple[str, float], Runs]) -> Plot:
     table = _against(left, found, "λ")
     ratios = pd.DataFrame(
         {"method": "ratio", "λ": lam}
-        | vars(estimates.ratio(runs.n_success, found["constant α", lam].n_success))
+        | vars(stats.ratio(runs.n_success, found["constant α", lam].n_success))
         for (name, lam), runs in found.items()
         if name == "depression"
     )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.your_task.study import CONTRASTS, Outcome
 from stdrl_lib.figures.style import (
     BASELINE,

@@ -1,4 +1,7 @@
-"""What a check tells a student."""
+"""What a check tells a student.
+
+A check takes the answer first, then any results that it depends on, and returns a `Mark`.
+"""
 
 from dataclasses import dataclass
 from typing import Any

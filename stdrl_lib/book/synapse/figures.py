@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.figures.style import CONTROL, DATA, MECHANISM, VARIANT, Plot, panels, styled
 from stdrl_lib.td import equations as eq
 

@@ -1,75 +1,14 @@
-"""Kubota's two figures. Where his words give no number, the criterion says what we took."""
+"""Kubota's Fig. 2. Where his words give no number, the criterion says what we took."""
 
-import numpy as np
-
-from stdrl_lib.book import estimates
-from stdrl_lib.book.claim import KUBOTA, Claim, least, listed, most
+from stdrl_lib.book.kit.claim import KUBOTA, Claim, least, listed, most
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
-
-TUNED = "The learner without depression has its own best α, and not Table 1's."
-
-
-def _same_mean(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
-    thirds = np.array_split(np.arange(plain.t_stand.shape[1]), 3)
-    ratios = {
-        f"{part[0] + 1}–{part[-1] + 1}": estimates.ratio(
-            plain.t_stand[:, part].mean(axis=1), depressed.t_stand[:, part].mean(axis=1)
-        )
-        for part in thirds
-    }
-    return Claim(
-        id=f"kubota-same-mean-{name}",
-        source=KUBOTA,
-        statement="Mean T_stand is largely the same with and without depression (Fig. 1C)"
-        + (", once the baseline is tuned." if change else ", with α as in Table 1."),
-        criterion="In each third of the trials, the mean without depression over the mean with it "
-        "has its interval within 0.8 to 1.25. One mean over all the trials would let an early "
-        "lead cancel a late deficit.",
-        estimate=ratios[least(ratios)],
-        unit="times as long without depression, in the third where that is lowest",
-        finding="Without depression, the pendulum stands "
-        + listed(f"{x:.2f} times as long in trials {span}" for span, x in ratios.items())
-        + ".",
-        holds=[x.low > 0.8 and x.high < 1.25 for x in ratios.values()],
-        change=change,
-    )
-
-
-def _more_spread(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
-    spread = estimates.jackknife(
-        lambda x, y: (x.std(axis=0, ddof=1) - y.std(axis=0, ddof=1)).mean(),
-        depressed.t_stand,
-        plain.t_stand,
-    )
-    diverged = np.concatenate([depressed.diverged, plain.diverged])
-    return Claim(
-        id=f"kubota-more-spread-{name}",
-        source=KUBOTA,
-        statement="Depression makes T_stand vary more (Fig. 1D)"
-        + (", once the baseline is tuned." if change else ", with α as in Table 1."),
-        criterion="The s.d. across runs with depression, less that without, averaged over the "
-        "trials, has its interval above 0. No run may diverge, since stopped runs have no spread.",
-        estimate=spread,
-        unit="s more standard deviation with depression",
-        finding=f"The s.d. is {spread:.2f} s larger with depression, while {plain.diverged.sum()} "
-        f"of {len(plain.diverged)} runs diverge without it and {depressed.diverged.sum()} with it.",
-        holds=[spread.low > 0],
-        precondition=not diverged.any(),
-        change=change,
-    )
-
-
-def figure1(depressed: Runs, plain: Runs, name: str) -> list[Claim]:
-    """Fig. 1's two statements. `name` is `table1` or `tuned`, for the baseline's α."""
-    change = TUNED if name == "tuned" else ""
-    return [claim(depressed, plain, name, change) for claim in (_same_mean, _more_spread)]
 
 
 def u_shape(ends: dict[float, list[Runs]], best: dict[float, Runs]) -> Claim:
     """Fig. 2A."""
     rises = {
-        rho: [estimates.ratio(x.n_success, best[rho].n_success) for x in ends[rho]] for rho in best
+        rho: [stats.ratio(x.n_success, best[rho].n_success) for x in ends[rho]] for rho in best
     }
     smaller = {rho: min(pair, key=lambda rise: rise.value) for rho, pair in rises.items()}
     weakest = least(smaller)
@@ -89,7 +28,7 @@ def u_shape(ends: dict[float, list[Runs]], best: dict[float, Runs]) -> Claim:
 
 def _gains(best: dict[float, Runs]) -> dict[float, stats.Estimate]:
     return {
-        rho: estimates.ratio(x.n_success, best[1.0].n_success) for rho, x in best.items() if rho < 1
+        rho: stats.ratio(x.n_success, best[1.0].n_success) for rho, x in best.items() if rho < 1
     }
 
 
@@ -134,7 +73,7 @@ def near_optimal(best: dict[float, Runs]) -> Claim:
     gains = _gains(best)
     top = least(gains)
     shares = {
-        rho: estimates.jackknife(
+        rho: stats.jackknife(
             lambda own, fewest, plain: (plain.mean() - own.mean()) / (plain.mean() - fewest.mean()),
             *(best[x].n_success for x in (rho, top, 1.0)),
         )

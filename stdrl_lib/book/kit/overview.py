@@ -6,7 +6,7 @@ from typing import Any
 
 from IPython.display import HTML
 
-from stdrl_lib.book.claim import VERDICTS
+from stdrl_lib.book.kit.claim import VERDICTS
 
 Row = dict[str, Any]
 TITLES = {

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.colors import LogNorm
 from matplotlib.patches import Rectangle
 
-from stdrl_lib.book.columns import named
+from stdrl_lib.book.kit.columns import named
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures.style import (
@@ -50,7 +50,7 @@ def explorer(points: dict[tuple[float, float], Runs], rho: float, alpha: float) 
     ):
         curves, label = points[point].in_blocks, "ρ = {:g}, α = {:g}".format(*point)
         trials = BLOCK * (np.arange(curves.shape[1]) + 0.5)
-        drawn = draw_band(right, trials, curves, color, label, ls=line)
+        drawn = draw_band(right, trials, stats.band(curves), color, label, ls=line)
         tables.append(named(drawn, x="trial", mean="T_stand (s)").assign(panel="B"))
     right.set(xlabel="trial", ylabel="$T_{stand}$ (s)", ylim=(-0.2, None))
     right.set_title("B  Learning curves")

@@ -1,0 +1,1 @@
+"""The chapter “Try it yourself”."""

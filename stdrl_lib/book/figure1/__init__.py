@@ -1,0 +1,1 @@
+"""The chapter “Kubota’s Fig. 1: same mean, more spread”."""

@@ -1,0 +1,1 @@
+"""What all the chapters share: claims, tables, marks and stored searches."""

@@ -1,1 +1,0 @@
-"""The two chapters on Kubota’s figures."""

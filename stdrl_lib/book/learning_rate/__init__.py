@@ -1,0 +1,1 @@
+"""The chapter “Depression as a learning rate”."""

@@ -1,0 +1,1 @@
+"""The chapter “From returns to Sarsa(λ)”."""
