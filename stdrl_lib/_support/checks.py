@@ -51,8 +51,8 @@ def number(
             return x
     limits = [f"{'above' if above else 'at least'} {low:g}"] if low > -math.inf else []
     limits += [f"at most {high:g}"] if high < math.inf else []
-    wanted = f"a finite number {' and '.join(limits)}".strip()
-    raise InputError(f"{name} must be {wanted}, not {_shown(value)}")
+    span = f" {' and '.join(limits)}".rstrip()
+    raise InputError(f"{name} must be a finite number{span}, not {_shown(value)}")
 
 
 def whole(name: str, value: object, low: int = 1, high: float = math.inf) -> int:

@@ -10,8 +10,8 @@ from stdrl_lib._support.checks import InputError
 
 # What a task with another interface raises, by itself or inside Gymnasium's wrappers.
 MISMATCHES = TypeError, ValueError, AttributeError, AssertionError, gym.error.Error
-RESET = "reset(seed=, options=) must return (observation, info)"
-STEP = "step must return (observation, reward, terminated, truncated, info)"
+BAD_RESET = "reset(seed=, options=) must return (observation, info)"
+BAD_STEP = "step must return (observation, reward, terminated, truncated, info)"
 
 
 def as_reward(reward: Any) -> float:
@@ -34,13 +34,13 @@ def as_flag(name: str, flag: Any) -> bool:
 
 def try_out(grid: gym.Env) -> None:
     """Take one step of a task on a grid, so that a wrong interface is named before any work."""
-    rule = RESET
+    rule = BAD_RESET
     try:
         with warnings.catch_warnings(action="ignore"):  # Gymnasium will give them in the runs
             _, info = grid.reset(seed=0)
             if not isinstance(info, dict):
                 raise TypeError(f"its info is a {type(info).__name__}")
-            rule = STEP
+            rule = BAD_STEP
             _, reward, terminated, truncated, _ = grid.step(0)
     except InputError:
         raise
