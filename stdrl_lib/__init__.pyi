@@ -12,6 +12,10 @@ from .experiments.compare import compare as compare
 from .experiments.fitting import fit_choices as fit_choices
 from .experiments.pendulum import pendulum as pendulum
 from .experiments.pendulum import sweep as sweep
+from .experiments.replay import replay as replay
+from .experiments.stats import Estimate as Estimate
+from .experiments.tuning import tune as tune
+from .figures.style import Plot as Plot
 from .spiking.actor_critic import Rat as Rat
 from .spiking.maze import Blocks as Blocks
 from .spiking.maze import Mastery as Mastery
@@ -27,5 +31,6 @@ from .td.fast_rule import FastRule as FastRule
 from .td.grid import Grid as Grid
 from .td.rules import Rule as Rule
 from .td.settings import Learning as Learning
+from .td.settings import Settings as Settings
 
 __version__: str

@@ -16,7 +16,7 @@ from stdrl_lib._support.version import VERSION
 
 COMMANDS = {
     "pendulum": "train Sarsa(lambda) with depression on the pendulum",
-    "sweep": "measure N_success over a grid of rho and alpha",
+    "sweep": "measure N_success over a grid of parameters",
     "compare": "tune and compare with and without depression on a Gymnasium task",
     "bandit": "run the spiking basal ganglia on a two-armed bandit",
     "choices": "summarise a file of two-armed bandit choices",
@@ -50,6 +50,11 @@ def _run(argv: list[str]) -> int:
         return module.run(args) or 0
 
 
+def _in_flags(message: str) -> str:
+    """The library's advice names an argument as `max_steps`, which here is --max-steps."""
+    return re.sub(r"(?<=\s)`([a-z_]+)`", lambda name: f"--{name[1].replace('_', '-')}", message)
+
+
 def main(argv: list[str] | None = None) -> int:
     """Run a subcommand, and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
@@ -64,7 +69,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), streams.STANDARD_OUTPUT)
         return 141
     except (InputError, OSError) as error:
-        print(f"stdrl {argv[0]}: error: {error}", file=sys.stderr)
+        print(f"stdrl {argv[0]}: error: {_in_flags(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("Interrupted. Finished runs stay in the cache.", file=sys.stderr, flush=True)

@@ -5,9 +5,16 @@ from pathlib import Path
 
 from stdrl_lib._support import files
 from stdrl_lib._support.checks import InputError
-from stdrl_lib.cli.flags import add_flags, add_run_arguments, keywords, rule_named, users_file
+from stdrl_lib.cli.flags import (
+    add_flags,
+    add_run_arguments,
+    add_window,
+    keywords,
+    rule_named,
+    users_file,
+)
 from stdrl_lib.experiments._methods import BUILT_IN, MECHANISM
-from stdrl_lib.experiments.compare import ALPHAS, compare
+from stdrl_lib.experiments.compare import compare
 from stdrl_lib.td.settings import Learning
 
 OTHERS = ", ".join(name for name in BUILT_IN if name not in ("constant", "replacing", MECHANISM))
@@ -20,14 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--bounds", type=float, nargs="+", metavar="LOW HIGH", help="limits of each dimension")
     add("--max-steps", type=int, help="steps in a trial (default: the task's limit, or 1000)")
     add("--rules", nargs="+", default=[], help=f"more methods: {OTHERS}, or my_module:my_rule")
-    add("--alphas", type=float, nargs="+", default=ALPHAS, help="to try (default: 0.05 to 3.2)")
-    add("--tuning-runs", type=int, default=8, help="runs for each setting (default: 8)")
+    add("--alphas", type=float, nargs="+", help="to try (default: 0.05 to 3.2)")
+    add("--tune-all", action="store_true", help="search the whole ranges of alpha, lam, rho and mu")
+    add(
+        "--tuning-runs",
+        type=int,
+        default=8,
+        help="for each setting, or hundreds in all (default: 8)",
+    )
     add("--runs", type=int, default=32, help="runs reported (default: 32)")
     add("--trials", type=int, default=200, help="trials in a run (default: 200)")
+    add_window(parser, "take the mean return over these trials (default: all)")
     add("--plot", type=Path, metavar="FILE.png", help="(default: a new file named after the task)")
     add_run_arguments(parser)
     add_flags(parser, Learning, several=("rho", "mu", "lam"), omit=("alpha", "rule"))
-    parser.epilog = "Give --rho, --mu or --lam several values to have it tuned along with alpha."
+    parser.epilog = "Give --rho, --mu or --lam several values to have just those tried."
 
 
 def run(args: argparse.Namespace) -> None:

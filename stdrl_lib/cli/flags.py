@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from stdrl_lib._support.checks import InputError
+from stdrl_lib.td.settings import Settings
 
 
 def add_run_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +17,10 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="random seed (default: 0)")
     parser.add_argument("--workers", type=int, help="cores to use (default: all)")
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write the results here")
+
+
+def add_window(parser: argparse.ArgumentParser, text: str) -> None:
+    parser.add_argument("--window", type=int, nargs=2, metavar=("FIRST", "LAST"), help=text)
 
 
 def add_flags(
@@ -60,7 +65,7 @@ def rule_named(name: str) -> Any:
 def keywords(args: argparse.Namespace) -> dict[str, Any]:
     """The flags as keywords of the Python call. One value of a parameter is not a list."""
     options = {name: value for name, value in vars(args).items() if name not in ("command", "out")}
-    for name in "rho", "mu", "lam", "cells":
+    for name in (item.name for item in fields(Settings)):
         if isinstance(options.get(name), list) and len(options[name]) == 1:
             [options[name]] = options[name]
     return options | ({"rule": rule_named(args.rule)} if "rule" in options else {})

@@ -5,12 +5,14 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from stdrl_lib._support import checks
-from stdrl_lib.experiments._tuning import SYMBOLS, Ranges, applicable
 from stdrl_lib.td.fast_rule import FastRule
 from stdrl_lib.td.rules import RULES, Rule, rule_for
 from stdrl_lib.td.settings import Learning, Task
 
 AnyMethod = Learning | FastRule | type[Rule] | str
+Lists = dict[str, list[float] | None]  # what each parameter is to try; None is its usual range
+TUNABLE = "alpha", "lam", "rho", "mu"
+ALPHAS = 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2
 BASELINE, MECHANISM, RIVAL = "constant α", "depression", "replacing traces"
 BUILT_IN: dict[str, dict[str, Any]] = {
     "constant": {"rho": 1},
@@ -31,11 +33,6 @@ class Entrant(NamedTuple):
     def holds(self, name: str) -> bool:
         """Whether it has its own value for a parameter, which is then not tuned."""
         return self.is_whole and self.learning.was_given(name)
-
-    def search(self, ranges: Ranges) -> Ranges:
-        """The values that it is to try."""
-        usable = ranges if self.own_rule else applicable(self.learning, ranges)
-        return {name: values for name, values in usable.items() if not self.holds(name)}
 
 
 def _entrant(name: str, method: Any, base: Learning) -> Entrant:
@@ -73,19 +70,31 @@ def _check_all_are_used(keywords: Mapping[str, Any], entrants: Sequence[Entrant]
             raise checks.InputError(f"{name} reaches no method: set it in each Learning instead")
 
 
+def _to_try(alphas: Any, keywords: Mapping[str, Any], base: Learning, tune_all: bool) -> Lists:
+    """Lists are tried as they stand. With `tune_all`, so is the range of all that was not given."""
+    usual = None if tune_all else list(ALPHAS)
+    found: Lists = {"alpha": usual if alphas is None else checks.numbers("alphas", alphas)}
+    for name in TUNABLE[1:]:
+        if checks.is_list(keywords.get(name)):
+            found[name] = checks.numbers(name, keywords[name])
+        elif tune_all and not base.was_given(name):
+            found[name] = None
+    return found
+
+
 def chosen_methods(
     methods: Mapping[str, AnyMethod] | None,
     rules: Mapping[str, AnyMethod] | None,
-    alphas: Sequence[float],
+    alphas: Sequence[float] | None,
     learning: dict[str, Any],
-) -> tuple[dict[str, Entrant], Ranges]:
+    tune_all: bool,
+) -> tuple[dict[str, Entrant], Lists]:
     """The methods by name, and the values to try for each parameter that is tuned."""
     if {"alpha", "rule"} & learning.keys():
         raise checks.InputError("compare tunes alpha and sets the rule: pass alphas, or rules")
-    lists = [name for name in SYMBOLS if checks.is_list(learning.get(name))]
-    ranges = {"alpha": checks.numbers("alphas", alphas)}
-    ranges |= {name: checks.numbers(name, learning[name]) for name in lists}
-    base = Learning(**{name: x for name, x in learning.items() if name not in lists})
+    base = Learning(
+        **{k: x for k, x in learning.items() if k not in TUNABLE or not checks.is_list(x)}
+    )
     added = _named("rules", {} if rules is None else rules, base)
     if methods is None:
         methods = {BASELINE: "constant", MECHANISM: "depression"}
@@ -97,4 +106,4 @@ def chosen_methods(
     if not (entrants := entrants | added):
         raise checks.InputError("methods must hold at least one method")
     _check_all_are_used(learning, list(entrants.values()))
-    return entrants, ranges
+    return entrants, _to_try(alphas, learning, base, tune_all)

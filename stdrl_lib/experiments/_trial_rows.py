@@ -48,8 +48,8 @@ def are_trials(columns: Columns) -> pd.Series:
 
 
 def _advice(cells: pd.Series) -> str:
-    remedy = "pass --ignore trial" if plain(cells.name) == "trial" else "leave out --trial"
-    return f"give --session the columns that tell recordings apart, or {remedy} to go by row order"
+    remedy = "set `ignore` to trial" if plain(cells.name) == "trial" else "leave out `trial`"
+    return f"give `session` the columns that tell recordings apart, or {remedy} to go by row order"
 
 
 def _restarts(cells: pd.Series, trial: pd.Series) -> pd.Series:

@@ -76,12 +76,12 @@ def _arms(codes: pd.Series, columns: Columns) -> list[str]:
     _cells.require(
         codes,
         codes.isin(counts.index[:2]),
-        f"one of two values, or --arms must say which of {listed(counts.index)} are the arms",
+        f"one of two values, or `arms` must say which of {listed(counts.index)} are the arms",
     )
     if columns.chances or len(columns.reward) == 2:
         order = listed(cells.name for cells in columns.chances or columns.reward)
         raise InputError(
-            f"choices are {listed(counts.index)}: give them to --arms, in the order of {order}"
+            f"choices are {listed(counts.index)}: give them to `arms`, in the order of {order}"
         )
     return sorted(counts.index)
 

@@ -2,28 +2,66 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack
-from functools import partial
+from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 import gymnasium as gym
 
-from stdrl_lib._support import checks, jobs
-from stdrl_lib.experiments._contest import Contest
-from stdrl_lib.experiments._methods import AnyMethod, chosen_methods
+from stdrl_lib._support import checks
+from stdrl_lib._support.keys import is_surely_ours
+from stdrl_lib.experiments._methods import AnyMethod, Entrant, Lists, chosen_methods
+from stdrl_lib.experiments._on_task import OnATask, Played, pool_for
 from stdrl_lib.experiments._problem import pose
-from stdrl_lib.experiments._tuning import tune
+from stdrl_lib.experiments._ranges import axes_of
+from stdrl_lib.experiments._search import grid_budget, is_grid
 from stdrl_lib.experiments.comparison import Comparison
-from stdrl_lib.td._kernel.tasks import compiled_form
+from stdrl_lib.experiments.tuning import Search, Tuned
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Bounds, Cells
 
-ALPHAS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+RUNS_OVER_RANGES = 100  # a search of whole ranges gets this many times `tuning_runs`
 ON_ONE_CORE = (
     "It ran on one core, since workers gave other returns: they miss what has been set in a module "
     "since its import."
 )
+
+
+def _searches(
+    entrants: Mapping[str, Entrant],
+    tasks: Mapping[str, OnATask],
+    lists: Lists,
+    tuning_runs: int,
+    seed: int,
+) -> dict[str, Search]:
+    """Each method's search. All get the budget of the one that needs the most runs."""
+    searches, budgets = {}, []
+    for name, entrant in entrants.items():
+        task, learning = tasks[name], entrant.learning
+        idle = task.idle(learning)
+        over = {k: values for k, values in lists.items() if not (k in idle or entrant.holds(k))}
+        axes = axes_of(learning, over, task.RANGES) if over else {}
+        searches[name] = search = Search(learning, axes, 0, seed, task, "return")
+        on_a_grid = is_grid(axes)
+        budgets.append(
+            grid_budget(search.grid(), tuning_runs) if on_a_grid else RUNS_OVER_RANGES * tuning_runs
+        )
+    return {name: replace(search, runs=max(budgets)) for name, search in searches.items()}
+
+
+def _all_repeat(
+    tasks: Mapping[str, OnATask],
+    tuned: Mapping[str, Tuned],
+    reported: Mapping[str, Played],
+    seed: int,
+) -> bool:
+    """Whether the user's code repeats itself: a task with the first method, and each own rule."""
+    first = next(iter(tasks))
+    return all(
+        task.repeats(tuned[name].best, seed, reported[name].returns)
+        for name, task in tasks.items()
+        if not is_surely_ours((task.own_rule, task.problem if name == first else None))
+    )
 
 
 def compare(
@@ -34,10 +72,12 @@ def compare(
     max_steps: int | None = None,
     rules: Mapping[str, AnyMethod] | None = None,
     methods: Mapping[str, AnyMethod] | None = None,
-    alphas: Sequence[float] = ALPHAS,
+    alphas: Sequence[float] | None = None,
+    tune_all: bool = False,
     tuning_runs: int = 8,
     runs: int = 32,
     trials: int = 200,
+    window: tuple[int, int] | None = None,
     seed: int = 0,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -45,11 +85,9 @@ def compare(
 ) -> Comparison:
     """Tune a constant rate, depression and replacing traces alike, and compare them on fresh runs.
 
-    Every method tries each combination of the values that apply to it, and all get the same number
-    of runs for that. The best setting has the fewest diverged runs, and then the highest mean
-    return. If more than α is tuned, the best sixth of the settings meet again on new runs,
-    until few are left. The winner is reported on yet others. A run that diverges ends with random
-    actions.
+    Each method is searched as by `tune`, for the highest mean return, and all get the same number
+    of runs for that. By default only α is tuned, which is quick but settles little: pass `tune_all`
+    before you draw a conclusion. A run that diverges ends with random actions.
 
     Each run gets its own copy of the task, and of what was handed in with it. One run on a task of
     your own is played twice, and the output says so if the two differ.
@@ -66,10 +104,15 @@ def compare(
             tuned only over the parameters that it was not given. The others take their parameters
             from `**learning`.
         methods: Methods of the same kinds, in place of the usual three.
-        alphas: The learning rates to try, each above 0.
-        tuning_runs: The runs for each setting of the method that has the most, at least 1.
+        alphas: The learning rates to try, each above 0. By default they are 0.05 to 3.2, doubling.
+        tune_all: Whether to search the whole ranges of α, λ, ρ and μ, as far as each method has
+            them. One that you give a value or a list keeps to that.
+        tuning_runs: The runs for each setting of the method that has the most, at least 1. With
+            `tune_all`, each method gets 100 times this many in all.
         runs: The runs that are reported for each method, at least 2.
         trials: The trials in a run, at least 1.
+        window: The first and the last trial, from 1, over which the mean return is taken, for
+            tuning and for gains. By default it is all of them.
         seed: A whole number from 0, on which all random draws depend.
         workers: The cores to use, from 1 to 1,024. By default it is all of them.
         executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
@@ -91,32 +134,32 @@ def compare(
     for name, count in ("tuning_runs", tuning_runs), ("trials", trials):
         checks.whole(name, count)
     runs, seed = checks.whole("runs", runs, 2), checks.whole("seed", seed, 0)
-    entrants, ranges = chosen_methods(methods, rules, alphas, learning)
-    searches = {name: (x.learning, x.search(ranges)) for name, x in entrants.items()}
-    own_rules = {name: x.own_rule for name, x in entrants.items() if x.own_rule}
-    settings = max(math.prod(map(len, own.values())) for _, own in searches.values())
-    size = runs * (2000 + 150 * trials) + 4000 * settings * tuning_runs
-    checks.fits_in_memory("runs × trials, or the tuning", len(searches) * size)
+    checks.one_of("tune_all", tune_all, [False, True])
+    entrants, lists = chosen_methods(methods, rules, alphas, learning, tune_all)
+    settings = math.prod(len(values) for values in lists.values() if values)
+    tuning = tuning_runs * max(settings, RUNS_OVER_RANGES * tune_all)
+    size = runs * (2000 + 150 * trials) + tuning * (4000 + 16 * trials)
+    checks.fits_in_memory("runs × trials, or the tuning", len(entrants) * size)
     problem, about_limit = pose(env, cells, bounds, max_steps)
     with problem.make() as grid:
-        in_python = compiled_form(grid.env) is None or bool(own_rules)
         about_task = f"The grid has {' x '.join(map(str, grid.cells))} states. {about_limit}"
-    contest = Contest(problem, own_rules, seed, trials, runs_in_a_job=1 if in_python else 8)
-    with ExitStack() as pools:
-        pool = pools.enter_context(jobs.pool(workers, executor, processes=in_python))
-        doubted = {name: entrants[name].learning for name in [next(iter(entrants)), *own_rules]}
-        on_processes = in_python and not isinstance(pool, ThreadPoolExecutor)
-        if on_processes and any(contest.needs_this_process(pool, *x) for x in doubted.items()):
-            pool = pools.enter_context(jobs.pool(workers=1))
-            about_task += f" {ON_ONE_CORE}"
-        tuned = tune(searches, partial(contest.score, pool), tuning_runs, own_rules)
-        best = {name: search.best for name, search in tuned.items()}
-        reported = contest.report(pool, best, runs)
+    tasks = {name: OnATask(problem, trials, window, x.own_rule) for name, x in entrants.items()}
+    searches = _searches(entrants, tasks, lists, tuning_runs, seed)
+
+    first = next(iter(entrants))
+    distinct = [(tasks[k], x.learning) for k, x in entrants.items() if k == first or x.own_rule]
+    with pool_for(distinct, workers, executor) as (pool, has_fallen_back):
+        tuned = {name: search.run(pool) for name, search in searches.items()}
+        reported = {
+            name: tasks[name].play([(found.best, range(runs))], None, seed, pool)[0]
+            for name, found in tuned.items()
+        }
     return Comparison(
         returns={name: played.returns for name, played in reported.items()},
-        diverged={name: played.diverged for name, played in reported.items()},
+        diverged={name: int(played.diverged.sum()) for name, played in reported.items()},
         _tuned=tuned,
-        _contest=contest,
-        _about_task=about_task,
-        _repeats=contest.repeats(best, reported),
+        _tasks=tasks,
+        _seed=seed,
+        _about_task=f"{about_task} {ON_ONE_CORE}" if has_fallen_back else about_task,
+        _repeats=_all_repeat(tasks, tuned, reported, seed),
     )

@@ -1,6 +1,7 @@
 """What a comparison found, as numbers, tables and text."""
 
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,11 @@ import pandas as pd
 from stdrl_lib._support import checks
 from stdrl_lib._support.files import as_text
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments._contest import Contest
-from stdrl_lib.experiments._methods import MECHANISM
-from stdrl_lib.experiments._tuning import SYMBOLS, Tuned, applicable
+from stdrl_lib.experiments._methods import MECHANISM, TUNABLE
+from stdrl_lib.experiments._on_task import OnATask
+from stdrl_lib.experiments._ranges import SYMBOLS, Axis
+from stdrl_lib.experiments._search import is_grid
+from stdrl_lib.experiments.tuning import Tuned
 from stdrl_lib.figures.compare import comparison
 from stdrl_lib.figures.style import Plot
 from stdrl_lib.td.settings import Learning
@@ -26,13 +29,13 @@ NO_REWARD = (
 )
 
 
-def _listed(parameters: dict[str, object]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in parameters.items())
+def _listed(parameters: dict[str, Any]) -> str:
+    return ", ".join(f"{k} {'an array' if np.ndim(x) else x}" for k, x in parameters.items())
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare` found. Printing it gives its table, and says what was tuned and what was not.
+    """What `compare` found. Printing it says what was held fixed, and gives its table.
 
     In its tables, a name that a spreadsheet would take for a formula starts with an apostrophe.
 
@@ -51,7 +54,8 @@ class Comparison:
     returns: dict[str, np.ndarray]
     diverged: dict[str, int]
     _tuned: dict[str, Tuned] = field(repr=False)
-    _contest: Contest = field(repr=False)
+    _tasks: dict[str, OnATask] = field(repr=False)
+    _seed: int = field(repr=False)
     _about_task: str = field(repr=False)
     _repeats: bool = field(repr=False)
 
@@ -71,9 +75,19 @@ class Comparison:
         return {name: tuned.edges for name, tuned in self._tuned.items()}
 
     @property
+    def _axes(self) -> dict[str, Axis]:
+        """What was tried for each parameter that any method tuned."""
+        found = {k: x for tuned in self._tuned.values() for k, x in tuned._search.axes.items()}
+        return {name: found[name] for name in TUNABLE if name in found}
+
+    @property
     def _symbols(self) -> dict[str, str]:
-        tuned = {"alpha"}.union(*(search.ranges for search in self._tuned.values()))
-        return {name: symbol for name, symbol in SYMBOLS.items() if name in tuned}
+        return {name: SYMBOLS[name] for name in ["alpha", *self._axes]}
+
+    def _means(self, method: str) -> np.ndarray:
+        """Each run's mean return, over the trials that count."""
+        task = self._tasks[method]
+        return self.returns[method][:, stats.counted(task.window, task.trials)].mean(axis=1)
 
     @property
     def tuning(self) -> pd.DataFrame:
@@ -84,14 +98,13 @@ class Comparison:
         """
         tables = []
         for method, tuned in self._tuned.items():
-            settings = tuned.tried.setting
-            values = {name: [getattr(x, name) for x in settings] for name in self._symbols}
-            tables.append(tuned.tried.assign(method=as_text(method), **values))
+            held = {k: getattr(tuned.best, k) for k in self._symbols if k not in tuned.values}
+            tables.append(tuned.tried.assign(method=as_text(method), **held))
         table = pd.concat(tables, ignore_index=True).rename(columns={"score": "mean_return"})
         return table[["method", *self._symbols, "mean_return", "diverged", "runs", "round"]]
 
     def gain(self, method: str = MECHANISM, over: str | None = None) -> stats.Estimate:
-        """One method's mean return less another's.
+        """One method's mean return less another's, over the trials of the `window` if there is one.
 
         Args:
             method: The name of a method.
@@ -104,7 +117,7 @@ class Comparison:
         over = next(iter(self.returns)) if over is None else over
         checks.one_of("method", method, self.returns)
         checks.one_of("over", over, self.returns)
-        return stats.difference(*(self.returns[name].mean(axis=1) for name in (method, over)))
+        return stats.difference(*(self._means(name) for name in (method, over)))
 
     def q_table(self, method: str = MECHANISM, run: int = 0) -> np.ndarray:
         """The values that one reported run learned. The run is played again to get them.
@@ -119,7 +132,7 @@ class Comparison:
         """
         checks.one_of("method", method, self.returns)
         run = checks.whole("run", run, 0, len(self.returns[method]) - 1)
-        again = self._contest.replay(method, self.learning[method], run)
+        again = self._tasks[method].again(self.learning[method], self._seed, run)
         if not np.array_equal(again.returns, self.returns[method][run]):
             raise checks.InputError(
                 f"run {run} cannot be repeated: its task or rule ignores its seed, or has changed"
@@ -136,7 +149,7 @@ class Comparison:
             {"method": as_text(method)}
             | {symbol: self._tuned[method].shown(name) for name, symbol in self._symbols.items()}
             | {
-                "mean return": stats.mean(returns.mean(axis=1)),
+                "mean return": stats.mean(self._means(method)),
                 "late return": stats.mean(stats.late(returns)),
                 "gain": self.gain(method) if row else "",
                 "diverged": f"{self.diverged[method]} of {len(returns)}",
@@ -171,32 +184,40 @@ class Comparison:
             for name, returns in self.returns.items()
         }
         middles = np.array([block.mean() + 1 for block in blocks])
-        return comparison(middles, curves, self.tuning, self.alpha)
+        return comparison(middles, curves, self.tuning, self.alpha, is_grid(self._axes))
 
-    def _about_settings(self) -> list[str]:
-        """What was tuned, what was held fixed, and where a method differs from that."""
-        searches = self._tuned.values()
-        ranges = {name: values for tuned in searches for name, values in tuned.ranges.items()}
-        budget = max(tuned.tried.runs.sum() for tuned in searches)
-        tried = "; ".join(f"{name} {' '.join(f'{x:g}' for x in ranges[name])}" for name in ranges)
-        notes = [f"Tuned, on {budget:,} other runs for each method: {tried or 'nothing'}."]
-        first = next(iter(self.learning.values()))
-        shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in ranges}
-        notes.append(f"Held fixed: {_listed(shared)}.")
-        for method, tuned in self._tuned.items():
-            differing = [name for name in shared if getattr(tuned.best, name) != shared[name]]
-            held = [name for name in applicable(tuned.best, ranges) if name not in tuned.ranges]
-            if own := {name: getattr(tuned.best, name) for name in held + differing}:
+    def _about_fixed(self) -> list[str]:
+        """What was held fixed, and where a method differs from that."""
+        first, axes = next(iter(self.learning.values())), self._axes
+        shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in axes}
+        notes = [f"Held fixed: {_listed(shared)}."]
+        for method, best in self.learning.items():
+            differing = [name for name in shared if getattr(best, name) != shared[name]]
+            free = self._tuned[method].values.keys() | self._tasks[method].idle(best)
+            held = [name for name in axes if name not in free]
+            own = {name: getattr(best, name) for name in held + differing}
+            if own := own | getattr(best.rule, "parameters", {}):
                 notes.append(f"  but for {method}: {_listed(own)}.")
+        return notes
+
+    def _about_runs(self) -> list[str]:
+        """What the means are taken over, and what was tuned."""
+        window = next(iter(self._tasks.values())).window
+        trials = f" Mean returns are over trials {window[0]} to {window[1]}." if window else ""
+        notes = [f"Means over runs, with 95% intervals.{trials}", self._about_task]
+        if self._axes:
+            budget = max(tuned.tried.runs.sum() for tuned in self._tuned.values())
+            tried = "; ".join(f"{name} {axis}" for name, axis in self._axes.items())
+            notes.append(f"Tuned, on {budget:,} other runs for each method: {tried}.")
         return notes
 
     def _cautions(self) -> list[str]:
         """Reasons not to take the table as it stands."""
         notes = [] if self._repeats else [UNREPEATABLE]
-        scores = [tuned.tried.score for tuned in self._tuned.values()]
-        if not any(values.any() for values in [*self.returns.values(), *scores]):
+        returns, scores = np.array(list(self.returns.values())), self.tuning.mean_return
+        if not (returns.any() or scores.any()):
             notes.append(NO_REWARD)
-        elif np.ptp(list(self.returns.values())) == np.ptp(np.concatenate(scores)) == 0:
+        elif np.ptp(returns) == 0 and scores.nunique() <= 1:
             notes.append("Every trial had the same return, so the methods cannot be told apart.")
         elif any(self.edges.values()):
             notes.append("A best value marked (edge) ends its range: widen it, and run again.")
@@ -206,6 +227,6 @@ class Comparison:
         """Greek letters are spelt out, since not every console or file can hold them."""
         table = self.table.rename(columns=lambda name: name.translate(IN_ASCII))
         table["method"] = [name.translate(IN_ASCII) for name in self.returns]
-        lines = [table.to_string(index=False), "Means over runs, with 95% intervals."]
-        lines += [self._about_task, *self._about_settings(), *self._cautions()]
+        lines = [*self._about_fixed(), table.to_string(index=False)]
+        lines += [*self._about_runs(), *self._cautions()]
         return "\n".join(lines).translate(IN_ASCII)

@@ -4,20 +4,23 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.jobs import interruptibly, run_batches
+from stdrl_lib._support.jobs import interruptibly, run_batches, run_jobs
+from stdrl_lib._support.parameters import checked_field
 from stdrl_lib._support.seeds import generator
 from stdrl_lib._support.version import VERSION
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments._runs import PendulumRun, pendulum_runs
+from stdrl_lib.experiments._runs import PendulumRun, pendulum_runs, visits_of_run
+from stdrl_lib.experiments.stats import counted
 from stdrl_lib.td._kernel.tasks import run_pendulum
-from stdrl_lib.td.settings import Settings
+from stdrl_lib.td.fast_rule import FastRule
+from stdrl_lib.td.settings import Learning, Settings
 
 MAX_TRIALS = 1_000_000
 BLOCK = 10  # trials averaged into each point of a curve
@@ -36,7 +39,7 @@ class Runs:
         coverage (numpy.ndarray): The cells visited so far, with shape (runs, trials).
         n_success (numpy.ndarray): The trial of the tenth success, with shape (runs,).
         censored (numpy.ndarray): Whether there was no tenth success, with shape (runs,). Then
-            `n_success` is the number of trials, which is a lower bound.
+            `n_success` is the cap, or the number of trials, which is a lower bound.
         diverged_in (numpy.ndarray): The trial in which the run diverged, or 0, with shape (runs,).
         seed (int): The seed of the runs.
 
@@ -122,6 +125,18 @@ class Runs:
         job = self.settings, generator(self.seed, run), self.steps.shape[1]
         return interruptibly(run_pendulum, *job).agent.table.q
 
+    def mean_d(self) -> np.ndarray:
+        """Each cell's mean d just after its visits. All the runs are played again to get it.
+
+        Returns:
+            An array with shape (cells²,), ordered as the rows of `q_table`. It is NaN for a cell
+            that no run visited.
+        """
+        runs, trials = self.steps.shape
+        jobs = [(self.settings, self.seed, trials, run) for run in range(runs)]
+        counts, sums = np.sum(run_jobs(visits_of_run, jobs), axis=0)
+        return np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0)
+
 
 def _gathered(settings: Settings, runs: list[PendulumRun], cap: int, seed: int) -> Runs:
     """Stack the runs of one setting."""
@@ -162,9 +177,11 @@ def run_settings(
 
 
 def pendulum(
+    setting: Learning | None = None,
     *,
     runs: int = 32,
     trials: int = 300,
+    cap: int | None = None,
     seed: int = 0,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -173,12 +190,15 @@ def pendulum(
     """Train independent agents to swing the pendulum up. The defaults are Kubota's Table 1.
 
     Args:
+        setting: A `Settings` or a `Learning` to start from, such as the `best` of `tune`.
         runs: The number of agents, at least 1.
-        trials: The trials that each gets, from 1 to a million.
+        trials: The trials that each gets, from 1 to a million. With a `cap` it may be 0.
+        cap: A run with no tenth success yet goes on, unrecorded, until it has one or reaches this
+            trial. By default it does not go on.
         seed: A whole number from 0. A run depends on this and on its own number alone.
         workers: The cores to use, from 1 to 1,024. By default it is all of them.
         executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
-        **settings: Any keyword of `Learning` or of `Task`.
+        **settings: Any keyword of `Learning` or of `Task`. It overrides that of `setting`.
 
     Returns:
         Every trial of every run.
@@ -189,15 +209,24 @@ def pendulum(
         >>> runs.t_stand.shape, bool(runs.diverged.any())
         ((8, 300), False)
     """
+    checks.instance("setting", setting, Learning | None, "a Settings or a Learning")
+    one = Settings(**(vars(setting) if setting else {}) | settings)
+    trials = checks.whole("trials", trials, 1 if cap is None else 0, MAX_TRIALS)
+    cap = trials if cap is None else checks.whole("cap", cap, max(trials, 1), MAX_TRIALS)
+    runs = checks.whole("runs", runs)
     [found] = run_settings(
-        [Settings(**settings)],
-        runs=checks.whole("runs", runs),
-        trials=checks.whole("trials", trials, 1, MAX_TRIALS),
-        seed=seed,
-        workers=workers,
-        executor=executor,
+        [one], runs=runs, trials=trials, cap=cap, seed=seed, workers=workers, executor=executor
     )
     return found
+
+
+def _values(name: str, given: Any) -> list[Any]:
+    """One parameter's values in a sweep, as `Settings` holds them, and with no repeats."""
+    values = list(given) if checks.is_list(given) else [given]
+    if not values:
+        raise checks.InputError(f"{name} must have one or more values")
+    held = (checked_field(Settings, name, value) for value in values)
+    return list({id(x) if isinstance(x, FastRule) else x: x for x in held}.values())
 
 
 def sweep(
@@ -206,6 +235,7 @@ def sweep(
     *,
     runs: int = 32,
     trials: int = 1000,
+    window: tuple[int, int] | None = None,
     seed: int = 0,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -219,14 +249,16 @@ def sweep(
         runs: The runs for each combination, at least 1.
         trials: The cap on a run's trials, from 1 to a million. A run ends sooner at its tenth
             success, or if it diverges.
+        window: A first and a last trial, from 1. Every run then lasts until that last one at least,
+            and the further column `t_stand` has its mean over those trials.
         seed: A whole number from 0. A run depends on this and on its own number alone.
         workers: The cores to use, from 1 to 1,024. By default it is all of them.
         executor: Any `concurrent.futures.Executor` to run on. The results are the same.
-        **settings: Any other keyword of `Learning` or of `Task`. `mu` and `lam` may be lists too.
+        **settings: Any other keyword of `Learning` or of `Task`, with one value or a list of them.
 
     Returns:
-        A row for each run. The columns are `rho` and `alpha`, then `mu` and `lam` if they were
-        lists, then `run`, `n_success`, `censored` and `diverged`. Its `attrs` holds the settings.
+        A row for each run. The columns are `rho` and `alpha`, then any other parameter that was a
+        list, then `run`, `n_success`, `censored` and `diverged`. Its `attrs` holds the settings.
 
     Example:
         >>> from stdrl_lib import sweep
@@ -234,22 +266,27 @@ def sweep(
         >>> list(table.columns), len(table)
         (['rho', 'alpha', 'lam', 'run', 'n_success', 'censored', 'diverged'], 8)
     """
-    given = {"rho": rho, "alpha": alpha}
-    given |= {x: settings.pop(x) for x in ("mu", "lam") if checks.is_list(settings.get(x))}
-    swept: dict[str, Any] = {
-        name: checks.numbers(name, x if checks.is_list(x) else [x]) for name, x in given.items()
-    }
+    lists = [x.name for x in fields(Settings) if checks.is_list(settings.get(x.name))]
+    given = {"rho": rho, "alpha": alpha} | {name: settings.pop(name) for name in lists}
+    swept = {name: _values(name, values) for name, values in given.items()}
     runs, trials = checks.whole("runs", runs), checks.whole("trials", trials, 1, MAX_TRIALS)
     checks.fits_in_memory(" × ".join(swept), math.prod(map(len, swept.values())) * 2000)
     points = itertools.product(*swept.values())
     grid = [Settings(**dict(zip(swept, point, strict=True)), **settings) for point in points]
+    columns = counted(window, trials)
+    recorded = columns.stop or 0
     found = run_settings(
-        grid, runs=runs, trials=0, cap=trials, seed=seed, workers=workers, executor=executor
+        grid, runs=runs, trials=recorded, cap=trials, seed=seed, workers=workers, executor=executor
     )
+    if "rule" in swept:
+        swept["rule"] = [str(rule) for rule in swept["rule"]]
     table = pd.MultiIndex.from_product([*swept.values(), range(runs)], names=[*swept, "run"])
     frame = table.to_frame(index=False)
     for column in "n_success", "censored", "diverged":
         frame[column] = np.concatenate([getattr(one, column) for one in found]).astype(int)
     sizes = {"runs": runs, "trials": trials, "seed": int(seed), "version": VERSION}
+    if recorded:
+        frame["t_stand"] = np.concatenate([one.t_stand[:, columns].mean(axis=1) for one in found])
+        sizes["window"] = [columns.start + 1, recorded]
     frame.attrs = vars(grid[0]) | {"rule": str(grid[0].rule)} | swept | sizes
     return frame

@@ -7,10 +7,13 @@ interval: both of its ends are NaN, so that no comparison with them holds.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, stdtrit
+
+from stdrl_lib._support import checks
 
 ROUNDING = 1e-12  # a standard error below this share of its estimate is no spread at all
 Band = tuple[np.ndarray, np.ndarray, np.ndarray]  # the estimates, then their low and high ends
@@ -68,6 +71,16 @@ def mean(samples: ArrayLike, floor: float = -math.inf) -> Estimate:
 def late(table: np.ndarray) -> np.ndarray:
     """Each run's mean over the last fifth of its trials."""
     return table[:, table.shape[1] * 4 // 5 :].mean(axis=1)
+
+
+def counted(window: Any, trials: int) -> slice:
+    """The columns of the trials in a window, which is checked."""
+    if window is None:
+        return slice(None)
+    if not checks.is_list(window) or len(window) != 2:
+        raise checks.InputError(f"window must be a first and a last trial, not {window!r}")
+    first = checks.whole("the first trial of window", window[0], 1, trials)
+    return slice(first - 1, checks.whole("the last trial of window", window[1], first, trials))
 
 
 def difference(first: ArrayLike, second: ArrayLike) -> Estimate:

@@ -87,7 +87,7 @@ class Running(ABC):
             A copy, in current per Hz, with shape (presynaptic neurons, postsynaptic neurons).
         """
         if connection not in self._plastic:
-            raise checks.InputError("connection must be one that this network's `learn` returned")
+            raise checks.InputError("connection must be one that this network's learn returned")
         return self._weights(connection)
 
 

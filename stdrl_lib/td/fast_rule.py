@@ -1,5 +1,7 @@
 """A step-size rule that is one small function, and so can run in the compiled agent."""
 
+import copy
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -78,6 +80,23 @@ class FastRule(Checked):
         super().__post_init__()
         checks.instance("constants", self.constants, tuple)
         object.__setattr__(self, "constants", snapshot("constants", self.constants).copy())
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The constants, by the names that the function gives them. `tune` takes these names."""
+        names = list(inspect.signature(self.function).parameters)[2:]
+        return dict(zip(names, self.constants, strict=False))
+
+    def changed(self, name: str, value: Any) -> "FastRule":
+        """A copy with another `recovery` or constant. Its function stays as it was frozen."""
+        other = copy.copy(self)
+        if name in self.parameters:
+            constants = list(self.constants)
+            constants[list(self.parameters).index(name)] = value
+            object.__setattr__(other, "constants", tuple(constants))
+        else:
+            object.__setattr__(other, name, checks.number(name, value, 0, 1))
+        return other
 
     def __str__(self) -> str:
         return f"{self.function.__module__}:{self.function.__name__}"

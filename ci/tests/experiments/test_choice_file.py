@@ -23,7 +23,7 @@ def counts(trials):
 
 @pytest.mark.parametrize("name", ["block-numbers.csv", "interleaved.csv"])
 def test_the_examples_whose_trial_column_counts_no_trials_are_refused(name):
-    with pytest.raises(InputError, match=r"row \d: trial must be .*--session.*--ignore trial"):
+    with pytest.raises(InputError, match=r"row \d: trial must be .*`session`.*`ignore` to trial"):
         read_choices(EXAMPLES / name)
 
 
@@ -59,7 +59,7 @@ def test_a_column_that_was_asked_for_by_name_is_not_to_be_ignored_but_left_out()
 
 
 def test_block_numbers_within_named_sessions_are_refused_with_the_same_advice():
-    with pytest.raises(InputError, match=r"new in its session.*--ignore trial"):
+    with pytest.raises(InputError, match=r"new in its session.*`ignore` to trial"):
         read_choices(numbered([1, 1, 2, 2]).assign(session="a"))
 
 
@@ -126,7 +126,7 @@ def test_a_typeset_minus_names_the_same_arm():
 
 def test_of_two_rewards_the_chosen_arms_is_read_and_unfamiliar_arms_must_be_matched():
     table = pd.DataFrame({"choice": list("yxyx"), "y": [1, 1, np.nan, np.nan], "x": [0, 0, 1, 1]})
-    with pytest.raises(InputError, match="--arms, in the order of y, x"):
+    with pytest.raises(InputError, match="`arms`, in the order of y, x"):
         read_choices(table, reward=["y", "x"])
     trials = read_choices(table, reward=["y", "x"], arms=["y", "x"])
     assert trials.reward.tolist() == [1, 0, 1] and counts(trials) == ([1, 2, 4], 1, 0)

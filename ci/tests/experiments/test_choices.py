@@ -246,7 +246,7 @@ def test_unfamiliar_arms_must_be_matched_to_the_chances_and_then_any_other_choic
     table = pd.DataFrame(
         {"choice": [-1, 1, 0, 1], "reward": [True, False, None, True], "p_left": 90, "p_right": 0}
     )
-    with pytest.raises(InputError, match="--arms"):
+    with pytest.raises(InputError, match="`arms`"):
         read_choices(table)
     trials = read_choices(table.fillna(False), arms=(1, -1))
     assert (trials.choice.tolist(), trials.attrs["missed"]) == (["right", "left", "left"], 1)

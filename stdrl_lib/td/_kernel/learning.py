@@ -19,7 +19,7 @@ from stdrl_lib.td._kernel.table import (
     record,
     update,
 )
-from stdrl_lib.td._kernel.users_rule import address_of, call_rule
+from stdrl_lib.td._kernel.users_rule import address_of, call_rule, numbers_of
 from stdrl_lib.td.agent import BAD_FACTOR, BAD_REWARD, DIVERGENCE
 from stdrl_lib.td.equations import synapse_step, td_error
 from stdrl_lib.td.fast_rule import FastRule
@@ -63,6 +63,7 @@ class LazyAgent(NamedTuple):
     traces: int
     rule: int
     address: int  # of a `FastRule`'s machine code
+    numbers: np.ndarray  # those of its constants that are floats
     learn_first: bool
     resets_d: bool
     terminal_limit: bool
@@ -71,10 +72,10 @@ class LazyAgent(NamedTuple):
 def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator) -> LazyAgent:
     """An agent at the start of a run. `actions` has an entry for each action."""
     if isinstance(p.rule, FastRule):
-        rule, address = USERS, address_of(p.rule)
+        rule, address, numbers = USERS, address_of(p.rule), numbers_of(p.rule)
         seed_compiled_code(rng)
     else:
-        rule, address = CODES[p.rule], 0
+        rule, address, numbers = CODES[p.rule], 0, np.zeros(0)
     depressing, learn_first = rule not in (COUNT, BOUND), p.order == "learn-first"
     m = 1 - p.recovery
     first = 0.0 if rule == GLOBAL else 1.0 if learn_first else m
@@ -91,6 +92,7 @@ def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator)
         traces=CODES[p.traces],
         rule=rule,
         address=address,
+        numbers=numbers,
         learn_first=learn_first,
         resets_d=depressing and p.between_trials == "reset",
         terminal_limit=p.time_limit == "terminal",
@@ -98,12 +100,11 @@ def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator)
 
 
 @inlined()
-def choose(agent: LazyAgent, x: int, draw: float) -> tuple[int, float]:
-    """`epsilon_greedy` in a state that is up to date, and the value of its choice."""
+def choose(agent: LazyAgent, x: int, draw: float) -> int:
+    """`epsilon_greedy` in a state that is up to date."""
     q, count = agent.table.q, len(agent.table.actions)
     if draw < agent.epsilon:
-        guess = index(min(int(draw / agent.epsilon * count), count - 1))
-        return guess, q[x, guess]
+        return index(min(int(draw / agent.epsilon * count), count - 1))
     best, top, ties = 0, q[x, 0], 1
     for a in range(1, count):  # in arithmetic, since a branch here could not be predicted
         value = q[x, index(a)]
@@ -114,7 +115,7 @@ def choose(agent: LazyAgent, x: int, draw: float) -> tuple[int, float]:
         while skipped:
             best += 1
             skipped -= q[x, index(best)] == top
-    return index(best), top
+    return index(best)
 
 
 @inlined()
@@ -184,7 +185,8 @@ def _users(agent: LazyAgent, step: Any) -> float:
     s, a, reward, s_next, _, _ = step
     state, trace = agent.table.states[s], agent.table.e[s, a]
     visit = np.int64(s), np.int64(a), reward, np.int64(s_next), state.visits, trace
-    d = call_rule(agent.address, (state.d,) + visit + (agent.rho, agent.mu))  # type: ignore  # noqa: RUF005
+    numbers = np.int64(agent.numbers.ctypes.data)
+    d = call_rule(agent.address, (numbers, state.d, *visit, agent.rho, agent.mu))  # type: ignore
     if not math.isfinite(d):
         raise InputError(BAD_FACTOR)
     return _set_d(agent, s, d)

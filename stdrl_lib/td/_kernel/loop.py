@@ -20,6 +20,19 @@ from stdrl_lib.td.settings import Learning
 TRIAL = np.dtype(
     [("total", "f8"), ("rewarded", "i4"), ("steps", "i4"), ("coverage", "i4")], align=True
 )
+STEP = np.dtype(
+    [
+        ("state", "u8"),
+        ("action", "u8"),
+        ("reward", "f8"),
+        ("next_state", "u8"),
+        ("next_action", "u8"),
+        ("terminated", "?"),
+        ("truncated", "?"),
+    ],
+    align=True,
+)
+NO_TAPE = np.zeros(0, STEP)
 POSITION = np.dtype([("state", "u8"), ("action", "u8"), ("t", "i8")])
 
 
@@ -43,7 +56,19 @@ class Run(NamedTuple):
 @inlined()
 def _first_action(agent: LazyAgent, s: int, draw: float) -> int:
     catch_up(agent.table, s, 0)
-    return choose(agent, s, draw)[0]
+    return choose(agent, s, draw)
+
+
+@inlined()
+def _take_in(agent: LazyAgent, t: int, s: int, a: int, outcome: Any, a_next: int) -> int:
+    """Learn from a step, and end the trial if it is over. Returns the next t, or DIVERGED."""
+    s_next, reward, terminated, truncated = outcome
+    discount = 0.0 if terminated or (truncated and agent.terminal_limit) else agent.gamma
+    step = s, a, reward, s_next, a_next, discount
+    t_next = learn(agent, t, step, agent.table.q[s_next, a_next])
+    if t_next == DIVERGED or terminated or truncated:
+        end_trial(agent, t if t_next == DIVERGED else t_next)
+    return t_next
 
 
 @inlined()
@@ -51,15 +76,36 @@ def _advance(
     agent: LazyAgent, t: int, s: int, a: int, outcome: Any, draw: float
 ) -> tuple[int, int]:
     """Choose the next action, and learn. Returns it and the next t, which may be DIVERGED."""
-    s_next, reward, terminated, truncated = outcome
+    s_next = outcome[0]
     if s_next != s:
         catch_up(agent.table, s_next, t)
-    a_next, q_next = choose(agent, s_next, draw)
-    discount = 0.0 if terminated or (truncated and agent.terminal_limit) else agent.gamma
-    t_next = learn(agent, t, (s, a, reward, s_next, a_next, discount), q_next)
-    if t_next == DIVERGED or terminated or truncated:
-        end_trial(agent, t if t_next == DIVERGED else t_next)
-    return a_next, t_next
+    a_next = choose(agent, s_next, draw)
+    return a_next, _take_in(agent, t, s, a, outcome, a_next)
+
+
+@inlined()
+def _write(step: Any, s: int, a: int, outcome: Any, a_next: int) -> None:
+    step.state, step.action, step.next_action = s, a, a_next
+    step.next_state, step.reward, step.terminated, step.truncated = outcome
+
+
+@compiled(_nrt=False)
+def watch(agent: LazyAgent, tape: np.ndarray, d_sums: np.ndarray) -> bool:
+    """Learn from another agent's steps, and say whether that diverged.
+
+    Each visit adds the d that it leaves to its state's entry in `d_sums`.
+    """
+    t = 0
+    for step in tape:
+        catch_up(agent.table, step.state, t)
+        catch_up(agent.table, step.next_state, t)
+        outcome = step.next_state, step.reward, step.terminated, step.truncated
+        t = _take_in(agent, t, step.state, step.action, outcome, step.next_action)
+        if t == DIVERGED:
+            return True
+        d_sums[step.state] += agent.table.states[step.state].d
+        t = 0 if step.terminated or step.truncated else t
+    return False
 
 
 def _entries(state: Any) -> Any:
@@ -84,9 +130,9 @@ def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
     reset, step = jitted(frozen_reset), jitted(frozen_step)
 
     @compiled(step, reset)
-    def loop(agent: LazyAgent, task: Any, rngs: Any, log: np.ndarray, goal: Goal, stop: Any) -> Any:
-        (constants, axes, limit), (task_rng, rng) = task, rngs
-        successes = reached = 0
+    def loop(agent: LazyAgent, task: Any, rngs: Any, records: Any, goal: Goal, stop: Any) -> Any:
+        (constants, axes, limit), (task_rng, rng), (log, tape) = task, rngs, records
+        successes = reached = taped = 0
         for trial in range(max(len(log), goal.cap)):
             state = reset(task_rng, *constants)
             s = index(locate(axes, _entries(state)))
@@ -97,11 +143,12 @@ def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
                 total, rewarded, steps = total + reward, rewarded + (reward > 0), steps + 1
                 s_next = index(locate(axes, _entries(state)))
                 outcome = s_next, np.float64(reward), bool(terminated), steps == limit
-                a, t = _advance(agent, t, s, a, outcome, rng.random())
-                s, over = (
-                    s_next,
-                    terminated or steps == limit or t == DIVERGED or (t == 0 and stop[0]),
-                )
+                a_next, t = _advance(agent, t, s, a, outcome, rng.random())
+                if taped < len(tape):
+                    _write(tape[taped], s, a, outcome, a_next)
+                    taped += 1
+                s, a = s_next, a_next
+                over = terminated or steps == limit or t == DIVERGED or (t == 0 and stop[0])
             if trial < len(log):
                 entry = log[trial]
                 entry.total, entry.rewarded, entry.steps = total, rewarded, steps
@@ -126,16 +173,24 @@ def run_compiled(
     rng: np.random.Generator,
     trials: int,
     goal: Goal = Goal(),  # noqa: B008
+    tape: np.ndarray = NO_TAPE,
+    frozen_q: np.ndarray | None = None,
 ) -> Run:
-    """A run on the compiled form of a grid's task, with trials of at most `limit` steps."""
+    """A run on the compiled form of a grid's task, with trials of at most `limit` steps.
+
+    As many steps as fit are written to `tape`. With `frozen_q`, the agent acts on those values, and
+    does not change them.
+    """
     # Given a tuple, Numba compiles for just that many actions, which pays when there are two.
     actions = (0, 1) if grid.actions == 2 else np.zeros(grid.actions)
     agent, log = lazy_agent(grid.states, actions, learning, rng), np.zeros(trials, TRIAL)
+    if frozen_q is not None:
+        agent = agent._replace(table=agent.table._replace(q=frozen_q, alpha=0.0))
     with ONE_AT_A_TIME:
         loop = _loop_for(*task.functions)
     with users_code("env"):
         about, rngs = (task.constants, grid.axes, limit), (grid.np_random, rng)
-        reached, diverged = loop(agent, about, rngs, log, goal, stopping.flag())
+        reached, diverged = loop(agent, about, rngs, (log, tape), goal, stopping.flag())
     stopping.check()
     return Run(log, reached, diverged, agent)
 

@@ -9,9 +9,10 @@ import numpy as np
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
+from stdrl_lib._support import checks
 from stdrl_lib._support.arithmetic import sin
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib.td._kernel.loop import Goal, Run, run_compiled, run_in_python
+from stdrl_lib.td._kernel.loop import STEP, Goal, Run, run_compiled, run_in_python
 from stdrl_lib.td.compiled_task import CompiledTask, table_task
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import (
@@ -72,15 +73,30 @@ def run(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -
     return run_compiled(task, grid, min(limits, default=0), learning, rng, trials)
 
 
-def run_pendulum(settings: Settings, rng: np.random.Generator, trials: int, cap: int = 0) -> Run:
-    """Record `trials` trials, then go on until the tenth success or trial `cap`."""
+def run_pendulum(
+    settings: Settings, rng: np.random.Generator, trials: int, cap: int = 0, **options: Any
+) -> Run:
+    """Record `trials` trials, then go on until the tenth success or trial `cap`.
+
+    Keywords go to `run_compiled`.
+    """
     body = physics(settings)
     task = compiled_pendulum(body)
     task.np_random = rng
     goal = Goal(cap, SUCCESSES, body.success_steps)
-    return run_compiled(
-        task, Grid(task, settings.cells), body.max_steps, settings, rng, trials, goal
-    )
+    grid = Grid(task, settings.cells)
+    return run_compiled(task, grid, body.max_steps, settings, rng, trials, goal, **options)
+
+
+def taped_pendulum(
+    settings: Settings, rng: np.random.Generator, trials: int
+) -> tuple[Run, np.ndarray]:
+    """A run, and every step that it took."""
+    steps = trials * physics(settings).max_steps
+    checks.fits_in_memory("trials", steps * STEP.itemsize)
+    tape = np.empty(steps, STEP)
+    played = run_pendulum(settings, rng, trials, tape=tape)
+    return played, tape[: played.trials["steps"].sum()]
 
 
 @inlined()
