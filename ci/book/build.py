@@ -142,6 +142,17 @@ def draft(chapter: Chapter, parameters: dict[str, Any], fresh: bool) -> Path:
     return _jupyter_book(stage) / f"{chapter.file}.html"
 
 
+def retune(names: list[str], parameters: dict[str, Any]) -> None:
+    """Search again, for some lessons or for all. Runs that are in the cache are not repeated."""
+    searching = [x for x in all_chapters() if x.is_lesson and "book.tune(" in x.text]
+    chosen = [find(name) for name in names] or searching
+    if idle := [chapter.name for chapter in chosen if chapter not in searching]:
+        raise BuildError(f"{', '.join(idle)} has no search")
+    print("Searching", flush=True)
+    execute_all(chosen, parameters, chosen, retune=True)
+    results.digests.cache_clear()  # the stored searches have changed
+
+
 def compare_with_record(renew: bool) -> None:
     """Say how the book that was just built compares with the record, and perhaps renew that."""
     built = of_build.pages()
@@ -160,6 +171,12 @@ def _arguments() -> argparse.Namespace:
     add("--fresh", action="store_true", help="run everything again, from an empty cache")
     add("--downloads", action="store_true", help="also make the PDF and the zip (needs Chromium)")
     add("--effort", type=int, default=1, help="scale up the comparisons beyond the papers")
+    add(
+        "--retune",
+        nargs="*",
+        metavar="NAME",
+        help="first renew the stored searches of these, or all",
+    )
     add("--record", action="store_true", help="renew the record, and list the pages that moved")
     args = parser.parse_args()
     args.as_published = args.scale == "paper" and args.effort == 1 and not args.draft
@@ -167,6 +184,8 @@ def _arguments() -> argparse.Namespace:
         parser.error("--record needs the whole book, at its usual scale and effort")
     if args.record and stored.software()["platform"] != stored.PLATFORM:
         parser.error(f"--record needs {stored.PLATFORM}, on which the same bits are promised")
+    if args.retune is not None and args.effort != 1:
+        parser.error("--retune stores the searches of the usual effort")
     if args.effort < 1:
         parser.error("--effort must be at least 1")
     if args.downloads and not find_chromium():
@@ -181,6 +200,8 @@ def main() -> None:
         if args.fresh:
             os.environ["STDRL_CACHE"] = empty
         try:
+            if args.retune is not None:
+                retune(args.retune, parameters)
             page = (
                 draft(find(args.draft), parameters, args.fresh)
                 if args.draft

@@ -18,12 +18,16 @@ from ci.book.chapter import ROOT, BuildError, Chapter
 from ci.book.in_kernel import REPORT_MIME
 from ci.book.progress import Progress
 from stdrl_lib._support import files
+from stdrl_lib.book.kit import searches
 
 TIMEOUT = 3600  # seconds for one chapter, at an effort of 1
+ATTEMPTS = 3  # kernels that start together now and then pick the same port, and one of them dies
 QUIET = 30  # the most seconds between two lines of progress
 
 
-def execute(chapter: Chapter, parameters: dict[str, Any], stop: threading.Event) -> None:
+def execute(
+    chapter: Chapter, parameters: dict[str, Any], stop: threading.Event, retune: bool
+) -> None:
     """Run one chapter and store what it gave, unless `stop` is set."""
     (notebook, declared), start = results.program(chapter, parameters), time.monotonic()
     timeout = TIMEOUT * parameters["effort"] ** 3
@@ -31,6 +35,8 @@ def execute(chapter: Chapter, parameters: dict[str, Any], stop: threading.Event)
         "PYTHONPATH": str(ROOT),
         "JUPYTER_PREFER_ENV_PATH": "1",
         "OPENBLAS_NUM_THREADS": "1",  # the runs already fill the cores
+        # More effort asks for larger searches than the stored ones, so those are run as they come.
+        searches.MODE: "renew" if retune else "stored" if parameters["effort"] == 1 else "",
         "TQDM_DISABLE": "1",
     }
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -41,23 +47,27 @@ def execute(chapter: Chapter, parameters: dict[str, Any], stop: threading.Event)
         command = [sys.executable, "-m", "papermill", "in.ipynb", "out.ipynb"]
         command += ["-f", "parameters.json", "--execution-timeout", str(timeout)]
         command += ["--no-progress-bar", "--no-request-save-on-cell-execute"]
-        with log.open("wb") as sink:
-            process = subprocess.Popen(
-                command, cwd=folder, env=environment, stdout=sink, stderr=sink
-            )
-        while process.poll() is None:
-            if stop.wait(0.1) or time.monotonic() - start > timeout:
-                process.kill()
-                raise BuildError(f"{chapter.file}.md was stopped before its end")
+        for _ in range(ATTEMPTS):
+            with log.open("wb") as sink:
+                process = subprocess.Popen(
+                    command, cwd=folder, env=environment, stdout=sink, stderr=sink
+                )
+            while process.poll() is None:
+                if stop.wait(0.1) or time.monotonic() - start > timeout:
+                    process.kill()
+                    raise BuildError(f"{chapter.file}.md was stopped before its end")
+            if not process.returncode or b"zmq.error.ZMQError" not in log.read_bytes():
+                break
         if process.returncode:
             trace = log.read_text(encoding="utf-8").rpartition("PapermillExecutionError")[2]
             raise BuildError(f"{chapter.file}.md failed{trace}")
         done = nbformat.read(Path(folder, "out.ipynb"), 4)
     last = results.outputs(done, REPORT_MIME)[-1]
+    used = [*last["modules"], *last["searches"]]
     done.metadata["stdrl"] = {
         "key": results.key(notebook, declared),
-        "modules": last["modules"],
-        "files": results.behind(last["modules"]),
+        "modules": used,
+        "files": results.behind(used),
         "cpu": last["cpu"],
     }
     target = chapter.executed(parameters["scale"])
@@ -65,10 +75,13 @@ def execute(chapter: Chapter, parameters: dict[str, Any], stop: threading.Event)
     files.write(target, json.dumps(done).encode())
 
 
-def execute_all(chapters: list[Chapter], parameters: dict[str, Any], forced: list[Chapter]) -> None:
+def execute_all(
+    chapters: list[Chapter], parameters: dict[str, Any], forced: list[Chapter], retune: bool = False
+) -> None:
     """Run the chapters whose results are out of date, and any that are `forced`.
 
-    Parts run side by side. A part's lessons run in order, since they share cached results.
+    Parts run side by side. A part's lessons run in order, since they share cached results. With
+    `retune`, they search again and store what they find.
     """
     results.digests()  # before anything runs, so that an edit during the build is seen next time
     with_code = [chapter for chapter in chapters if chapter.has_code]
@@ -81,7 +94,7 @@ def execute_all(chapters: list[Chapter], parameters: dict[str, Any], forced: lis
     def run_in_order(queue: list[Chapter]) -> None:
         for chapter in queue:
             progress.begin(chapter)
-            execute(chapter, parameters, stop)
+            execute(chapter, parameters, stop, retune)
             progress.end(chapter)
 
     with ThreadPoolExecutor() as pool:

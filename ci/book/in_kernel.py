@@ -7,6 +7,7 @@ from inspect import isfunction
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import psutil
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -32,15 +33,23 @@ def start() -> None:
 
 
 def report(section: int, fields: dict[str, str]) -> None:
-    """Record a section's fields, the processor time so far, and the project's modules in use."""
+    """Record a section's fields, the processor time so far, and the modules and searches in use."""
     times = psutil.Process().cpu_times()
     files = [
         vars(x).get("__file__")
         for name, x in list(sys.modules.items())
         if name.split(".")[0] in ("stdrl_lib", "ci")
     ]
+    searches = sys.modules.get("stdrl_lib.book.kit.searches")
     modules = sorted(Path(file).resolve().relative_to(ROOT).as_posix() for file in files if file)
-    about = {"cpu": times.user + times.system + times.children_user, "modules": modules}
+    about: dict[str, Any] = {
+        "cpu": times.user + times.system + times.children_user,
+        "modules": modules,
+    }
+    about["searches"] = {  # for the tests to play again
+        path.resolve().relative_to(ROOT).as_posix(): base64.b64encode(cloudpickle.dumps(x)).decode()
+        for path, x in (searches.USED if searches else {}).items()
+    }
     display({REPORT_MIME: {"section": section, "fields": fields} | about}, raw=True)
 
 

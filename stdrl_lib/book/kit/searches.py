@@ -1,0 +1,114 @@
+"""Searches that were run once, and whose outcomes are stored beside their chapters.
+
+A chapter calls `book.tune` as a reader would call `stdrl_lib.tune`. A stored pick is used only if
+it answers that very question, so a reader who changes the question gets a new search.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+
+from stdrl_lib._support import checks, files
+from stdrl_lib.experiments._search import Evaluation
+from stdrl_lib.experiments.tuning import Search, Tuned, posed
+
+# The build sets this variable to "stored", which forbids any new search, or else to "renew".
+MODE = "STDRL_SEARCHES"
+BOOK = Path(__file__).parents[1]
+USED: dict[Path, list[Search]] = {}  # the searches that this process has asked of each file
+
+
+def described(value: Any) -> Any:
+    """A value as JSON can hold it. Of a dataclass, only what departs from its defaults is kept."""
+    if is_dataclass(value):
+        own = {x.name: (getattr(value, x.name), x.default) for x in fields(value) if x.init}
+        return {k: described(x) for k, (x, usual) in own.items() if repr(x) != repr(usual)}
+    if isinstance(value, np.ndarray):
+        return f"the array {joblib.hash(value)}"
+    if isinstance(value, list | tuple):
+        return [described(part) for part in value]
+    if isinstance(value, bool | int | float | str | None):
+        return value
+    if hasattr(value, "functions"):  # a compiled task, which is known by its step
+        return described(value.functions[1])
+    return getattr(value, "__name__", type(value).__name__)
+
+
+def question(search: Search, experiment: Mapping[str, Any]) -> dict[str, Any]:
+    """All that decides a search's outcome, but for the library's code."""
+    return {
+        "setting": described(search.setting),
+        "over": {name: str(axis) for name, axis in search.axes.items()},
+        "runs": search.runs,
+        "seed": search.seed,
+        "measure": described(search.measure),
+        "experiment": {name: described(value) for name, value in experiment.items()},
+    }
+
+
+def _samples(found: Tuned) -> list[dict[str, Any]]:
+    """The best evaluations of the first round and of the last, for the tests to play again."""
+    every, badness = found._evaluations, found._search.badness
+    return [
+        best._asdict() | {"runs": [best.runs.start, best.runs.stop]}
+        for number in sorted({every[0].round, every[-1].round})
+        for best in [min((x for x in every if x.round == number), key=badness)]
+    ]
+
+
+def samples(stored: Mapping[str, Any]) -> list[Evaluation]:
+    """The evaluations that were stored with a pick."""
+    return [Evaluation(**x | {"runs": range(*x["runs"])}) for x in stored["samples"]]
+
+
+def _write(path: Path, entries: list[dict[str, Any]]) -> None:
+    """JSON with a line for each part of each search, so that a change is easy to read."""
+
+    def lines(entry: dict[str, Any]) -> str:
+        parts = (f'"{key}": {json.dumps(x, ensure_ascii=False)}' for key, x in entry.items())
+        return "{" + ",\n ".join(parts) + "}"
+
+    path.parent.mkdir(exist_ok=True)
+    files.write(path, ("[\n" + ",\n".join(map(lines, entries)) + "\n]\n").encode())
+
+
+def _run(search: Search) -> Tuned:
+    with search.objective.pool(search.setting, None, None) as pool:
+        return search.run(pool)
+
+
+def tune(name: str, settings: Any, over: Any = None, **options: Any) -> Any:
+    """`stdrl_lib.tune`, answered from the file `name`, such as "why/methods", where that can be.
+
+    `settings` is one setting, or a dict of them, which are all searched alike. The result is then a
+    dict too. A stored pick has no `tried`.
+    """
+    if not isinstance(settings, Mapping):
+        return tune(name, {name: settings}, over, **options)[name]
+    chapter, _, stem = name.partition("/")
+    path, mode = BOOK / chapter / "searches" / f"{stem}.json", os.environ.get(MODE)
+    stored = json.loads(path.read_bytes()) if path.exists() and mode != "renew" else []
+    experiment = {k: x for k, x in options.items() if k not in ("runs", "seed", "measure", "goal")}
+    found, renewed = {}, []
+    for label, setting in settings.items():
+        search = posed(setting, over, **options)
+        asked = question(search, experiment)
+        USED.setdefault(path, []).append(search)
+        if answer := next((x for x in stored if x["question"] == asked), None):
+            found[label] = Tuned(answer["pick"], search, [])
+        elif mode == "stored":
+            raise checks.InputError(
+                f"{name} has no stored search for {label}: run python ci/build.py --retune"
+            )
+        else:
+            found[label] = new = _run(search)
+            renewed.append({"question": asked, "pick": new.values, "samples": _samples(new)})
+    if mode == "renew":
+        _write(path, renewed)
+    return found
