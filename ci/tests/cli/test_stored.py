@@ -1,4 +1,4 @@
-"""Files that version 1 of the formats wrote still open, and `stdrl claims` compares two builds."""
+"""Files in each version of the formats still open, and `stdrl claims` compares two builds."""
 
 import json
 import math
@@ -10,7 +10,8 @@ import pytest
 import stdrl_lib
 from stdrl_lib.cli import main
 
-VERSION_1 = Path(__file__).parents[1] / "data/version1"
+VERSION_1, VERSION_2 = (Path(__file__).parents[1] / f"data/version{n}" for n in (1, 2))
+every_version = pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=["1", "2"])
 ROW = {
     "id": "a",
     "criterion": "c",
@@ -57,10 +58,25 @@ def test_old_claims_agree_with_the_same_verdicts_in_todays_words(tmp_path, capsy
     assert "36 of 36 claims agree" in capsys.readouterr().out
 
 
-def test_an_old_sweeps_settings_repeat_it():
-    settings = json.loads((VERSION_1 / "sweep.csv.settings.json").read_bytes())
+def test_the_claims_of_version_2_are_read_whole(tmp_path, capsys):
+    old = json.loads((VERSION_2 / "claims.json").read_bytes())
+    assert compared(old, old, tmp_path) == 0
+    assert f"{len(old)} of {len(old)} claims agree" in capsys.readouterr().out
+
+
+def test_the_old_comparison_has_todays_rows():
+    old = pd.read_csv(VERSION_2 / "compare.csv")
+    sizes = {"runs": old.run.nunique(), "trials": old.trial.nunique(), "tuning_runs": 1}
+    table = stdrl_lib.compare("FrozenLake-v1", alphas=[0.1], **sizes).frame()
+    assert list(table) == list(old)
+    assert table.iloc[:, :4].to_numpy().tolist() == old.iloc[:, :4].to_numpy().tolist()
+
+
+@every_version
+def test_an_old_sweeps_settings_repeat_it(folder):
+    settings = json.loads((folder / "sweep.csv.settings.json").read_bytes())
     del settings["version"]
-    table, old = stdrl_lib.sweep(**settings), pd.read_csv(VERSION_1 / "sweep.csv")
+    table, old = stdrl_lib.sweep(**settings), pd.read_csv(folder / "sweep.csv")
     assert table.attrs.items() >= settings.items() and list(table) == list(old)
     pd.testing.assert_frame_equal(table.iloc[:, :3], old.iloc[:, :3])
 
@@ -73,10 +89,11 @@ def test_the_old_pendulum_file_has_todays_rows():
     )
 
 
-def test_the_old_bandit_file_is_read_whole():
+@every_version
+def test_the_old_bandit_file_is_read_whole(folder):
     old, found = (
-        pd.read_csv(VERSION_1 / "bandit.csv"),
-        stdrl_lib.read_choices(VERSION_1 / "bandit.csv"),
+        pd.read_csv(folder / "bandit.csv"),
+        stdrl_lib.read_choices(folder / "bandit.csv"),
     )
     assert len(found) == len(old)
     assert stdrl_lib.measures(found)["reward_rate"].value == old.reward.mean()
