@@ -38,6 +38,7 @@ parts:
       - file: chapters/reference/api
       - file: chapters/reference/api-pendulum
       - file: chapters/reference/api-tasks
+      - file: chapters/reference/api-tuning
       - file: chapters/reference/api-rules
       - file: chapters/reference/api-equations
       - file: chapters/reference/api-spiking

@@ -7,8 +7,7 @@ import gymnasium as gym
 import numpy as np
 
 from ci.benchmarks.turns import in_turns
-from stdrl_lib.book.your_task.study import POLE_BOUNDS
-from stdrl_lib.book.your_task.tasks import compiled_copy
+from stdrl_lib.book.your_task.tasks import POLE_BOUNDS, compiled_copy
 from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.settings import Learning

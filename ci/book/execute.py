@@ -30,7 +30,7 @@ def execute(
 ) -> None:
     """Run one chapter and store what it gave, unless `stop` is set."""
     (notebook, declared), start = results.program(chapter, parameters), time.monotonic()
-    timeout = TIMEOUT * parameters["effort"] ** 3
+    timeout = TIMEOUT * parameters["effort"]
     environment = os.environ | {
         "PYTHONPATH": str(ROOT),
         "JUPYTER_PREFER_ENV_PATH": "1",

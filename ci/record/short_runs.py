@@ -11,7 +11,7 @@ import numpy as np
 
 from ci.record import stored
 from stdrl_lib.book.functions.learner import Learner, Setup
-from stdrl_lib.book.your_task.study import TASKS
+from stdrl_lib.book.your_task.tasks import POLE_BOUNDS, compiled_copy
 from stdrl_lib.experiments.bandit import record_session
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.actor_critic import Rat
@@ -31,14 +31,18 @@ def _pendulum() -> Results:
 
 
 def _other_tasks() -> Results:
-    for name in "CliffWalking", "MountainCar", "CartPole", "Acrobot":
-        task = TASKS[name]
-        env = gym.wrappers.TimeLimit(task.env if task.copied else gym.make(task.id), task.max_steps)
-        grid = Grid(env, task.cells, task.bounds)
+    limited = gym.wrappers.TimeLimit
+    grids = {
+        "CliffWalking": Grid(limited(gym.make("CliffWalking-v1"), 200)),
+        "MountainCar": Grid(limited(compiled_copy("MountainCar-v0"), 1000), 10),
+        "CartPole": Grid(limited(compiled_copy("CartPole-v1"), 500), (1, 1, 8, 8), POLE_BOUNDS),
+        "Acrobot": Grid(limited(compiled_copy("Acrobot-v1"), 500), (2, 2, 2, 2, 6, 6)),
+    }
+    for name, grid in grids.items():
         grid.reset(seed=0)
         run = tasks.run(grid, Learning(alpha=0.2, mu=0.001), np.random.default_rng(0), trials=30)
         grid.reset(seed=0)  # a cell hides the last bits of a state, so look at the states too
-        seen = [env.step(step % 2)[0] for step in range(8)]
+        seen = [grid.env.step(step % 2)[0] for step in range(8)]
         yield name, [run.agent.table.q, seen]
 
 

@@ -57,6 +57,8 @@ def right_arguments():
     space = gym.spaces.Discrete(1)
     return {
         "compare": {"env": "FrozenLake-v1"},
+        "tune": {"setting": stdrl_lib.Settings()},
+        "replay": {"watcher": stdrl_lib.Settings(), "driver": stdrl_lib.Settings()},
         "Grid": {"env": gym.make("MountainCar-v0")},
         "Agent": {"states": 1, "actions": 1, "learning": stdrl_lib.Learning(), "rng": rng},
         "FastRule": {"function": lambda d, visit: d},

@@ -73,6 +73,7 @@ def imported_names(source: bytes) -> list[str]:
     return list(filter(is_ours, names))
 
 
+@cache
 def source_file(module: str) -> Path | None:
     """The file of a module or of a package, if the name is one."""
     stem = ROOT.joinpath(*module.split("."))

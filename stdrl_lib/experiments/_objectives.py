@@ -1,7 +1,7 @@
 """What a search needs to know of an experiment, and that for Sarsa on the pendulum."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Measure(NamedTuple):
 class Objective(ABC):
     """An experiment whose settings can be tuned. Its fields are keywords of `tune`."""
 
-    RANGES: ClassVar[Mapping[str, Range]]  # the usual one, for each parameter that has one
+    RANGES: ClassVar[dict[str, Range]]  # the usual one, for each parameter that has one
 
     @abstractmethod
     def measures(self) -> dict[str, Measure]:
@@ -118,6 +118,9 @@ class OnThePendulum(OfSarsa):
 @dataclass(frozen=True)
 class InAReplay(OfSarsa):
     """Runs in which the setting only watches the trials of a `driver`."""
+
+    # A watcher need not act on its values as it goes, and may do best with very small steps.
+    RANGES: ClassVar = OfSarsa.RANGES | {"alpha": Range(1e-4, 5.0, origin=0.0)}
 
     driver: Settings
     trials: int = 60

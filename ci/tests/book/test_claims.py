@@ -31,18 +31,19 @@ from stdrl_lib.book.functions.learner import Setup
 from stdrl_lib.book.functions.study import learn
 from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim
 from stdrl_lib.book.kit.display import card
+from stdrl_lib.book.kit.methods import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.pendulum import claims as pendulum
 from stdrl_lib.book.pendulum.study import watch
 from stdrl_lib.book.rats import claims as rats
 from stdrl_lib.book.rule import claims as rule
 from stdrl_lib.book.rule.study import FITS
 from stdrl_lib.book.silences import claims as silences
-from stdrl_lib.book.tuning import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.why import claims as why
 from stdrl_lib.book.your_task import claims as your_task
 from stdrl_lib.book.your_task.study import Outcome
 from stdrl_lib.experiments.choice_models import MODELS
 from stdrl_lib.experiments.fitting import Fits
+from stdrl_lib.experiments.replay import Replays
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.spiking.plasticity import POSTER, Rule
 from stdrl_lib.td.settings import Settings
@@ -152,7 +153,7 @@ CLAIMS = {
     )[0],
     "kubota-more-spread-tuned": lambda on: figure1.figure1(depressed(on), constant(), "tuned")[1],
     "kubota-u-shape": lambda on: kubota.u_shape(
-        {1: [swings(rho=1, alpha=0.01, runs=8), swings(rho=1)]},
+        {1: {0.01: swings(rho=1, alpha=0.01, runs=8).n_success, 0.8: swings(rho=1).n_success}},
         {1: swings(rho=1, alpha=0.1, cells=36) if on else swings(epsilon=1, runs=8)},
     ),
     "kubota-fewer-trials": lambda on: kubota.fewer_trials(by_rho(on)),
@@ -184,7 +185,7 @@ CLAIMS = {
     "book-replay": lambda on: why.replayed(
         {
             CONSTANT: {
-                name: (None, runs.t_stand[:, 50:150].mean(axis=1))
+                name: Replays(runs.t_stand[:, 50:150].mean(axis=1), runs.diverged)
                 for name, runs in {DEPRESSION: depressed(on), CONSTANT: constant()}.items()
             }
         }

@@ -1,13 +1,10 @@
-"""The book's compiled copies of Gymnasium's tasks, and its replay of the pendulum."""
+"""The book's compiled copies of Gymnasium's tasks."""
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
-from stdrl_lib.book.why import controls
 from stdrl_lib.book.your_task.tasks import compiled_copy
-from stdrl_lib.td._kernel.tasks import run_pendulum
-from stdrl_lib.td.settings import Settings
 
 POLICIES = {  # each reaches its task's end
     "MountainCar-v0": lambda seen: 2 * (seen[1] > 0),
@@ -34,19 +31,3 @@ def test_a_copy_follows_gymnasiums_task_step_for_step(name):
                 endings += 1
                 break
     assert endings >= 3
-
-
-def test_a_passenger_changes_nothing_and_a_twin_learns_what_its_driver_does():
-    driver, other = Settings(alpha=0.3), Settings(rho=1, alpha=0.05)
-    alone = run_pendulum(driver, np.random.default_rng(0), 30).agent.table.q
-    twins, pair = (controls.ride(driver, x, np.random.default_rng(0), 30) for x in (driver, other))
-    for agent in twins.driver, twins.passenger, pair.driver:
-        assert agent.table.q == pytest.approx(alone)
-    assert pair.passenger.table.q != pytest.approx(alone)
-    frozen = controls.ride(driver, driver, np.random.default_rng(1), 3, alone.copy())
-    assert (frozen.driver.table.q == alone).all()
-
-
-def test_the_map_is_low_where_the_agent_lingers_and_flat_without_depression():
-    assert controls.mean_d(Settings(), 2, 50).reshape(24, 24)[11:13, 11:13].max() < 0.4
-    assert (controls.mean_d(Settings(rho=1, alpha=0.1), 1, 5) == 1).all()

@@ -1,5 +1,6 @@
 """The builder, on a small book of its own."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -111,6 +112,7 @@ def test_a_chapter_runs_again_only_when_its_results_could_change(book):
 
     edit(book / "chapters/part/one.md", "The answer is", "The result is")
     edit(equations, "how much better", "how far better")
+    edit(book / "stdrl_lib/_support/checks.py", "must be one of", "has to be one of")
     done = build(book)
     assert "chapters," not in done.stdout
     assert done.stdout.endswith("2 of 2 results agree with the record.\n")
@@ -136,6 +138,19 @@ def test_a_preview_says_so_and_a_failed_build_keeps_the_last_site(book):
         write(book, {"chapters/part/two.md": f"{HEAD}\n{fault}\n"})
         done = build(book, "--scale", "smoke")
         assert done.returncode != 0 and said in done.stdout and page(book, "two", "smoke") == good
+
+
+def test_a_search_is_made_only_when_that_is_asked_for(book):
+    search = 'book.tune("why/tiny", Settings(), ["alpha"], runs=8, trials=1)'
+    cell = f"```{{code-cell}}\nfrom stdrl_lib import Settings, book\nfound = {search}\n```\n"
+    write(book, {"chapters/part/two.md": f"{HEAD}\n{cell}\nIt is {{{{ found.best.alpha }}}}."})
+    assert "--retune" in build(book, "--draft", "two").stdout
+    assert build(book, "--retune", "two", "--draft", "two").returncode == 0
+    stored = book / "stdrl_lib/book/why/searches/tiny.json"
+    [entry] = json.loads(stored.read_bytes())
+    stored.write_text(json.dumps([entry | {"pick": {"alpha": 0.123}}]))
+    assert build(book, "--draft", "two").returncode == 0
+    assert "It is 0.123." in page(book, "two", "draft/two/_build/html")
 
 
 def test_a_bare_jupyter_book_build_names_the_right_command(book):

@@ -54,7 +54,7 @@ def test_numbers_that_start_again_begin_a_recording(numbers, sizes):
 
 
 def test_a_column_that_was_asked_for_by_name_is_not_to_be_ignored_but_left_out():
-    with pytest.raises(InputError, match=r"row 2: block must be .* leave out --trial"):
+    with pytest.raises(InputError, match=r"row 2: block must be .* leave out `trial`"):
         read_choices(numbered([1, 2]).assign(block=1), trial="block")
 
 
@@ -166,3 +166,9 @@ def test_a_workbooks_faults_are_named(tmp_path):
     table.to_csv(path)
     with pytest.raises(InputError, match="not an Excel workbook"):
         read_choices(path)
+
+
+def test_advice_names_flags_on_the_command_line(capsys):
+    assert main(["choices", str(EXAMPLES / "block-numbers.csv"), "--json"]) == 2
+    said = capsys.readouterr().err
+    assert "give --session the" in said and "set --ignore to trial" in said

@@ -16,8 +16,9 @@ def tried(found, method, name):
 def test_a_learning_keeps_what_it_was_given_and_is_tuned_over_the_rest():
     rules = {"still": Learning(mu=0), "paper": Learning(alpha=0.8, mu=0.04), "open": Learning()}
     found = compare("CliffWalking-v1", rules=rules, mu=[0.001, 0.04], **SMALL)
-    assert [tried(found, name, "mu") for name in rules] == [{0}, {0.04}, {0.001, 0.04}]
-    assert [tried(found, name, "alpha") for name in rules] == [{0.1, 0.2}, {0.8}, {0.1, 0.2}]
+    assert [tried(found, name, "mu") for name in rules] == [{0}, set(), {0.001, 0.04}]
+    assert [tried(found, name, "alpha") for name in rules] == [{0.1, 0.2}, set(), {0.1, 0.2}]
+    assert found.learning["paper"] == rules["paper"]
     assert "but for still: mu 0.0," in str(found) and "paper: alpha 0.8, mu 0.04," in str(found)
     assert found.edges["paper"] == []
 

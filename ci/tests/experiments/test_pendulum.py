@@ -144,3 +144,21 @@ def test_crossings_are_interpolated_in_log_alpha():
     assert kubota.useful_range(alphas, np.array([300, 200, 200, 300])) == pytest.approx((2, 32))
     assert kubota.useful_range(alphas, np.array([200, 200, 300, 400])) == pytest.approx((1, 8))
     assert kubota.useful_range(alphas, np.array([300, 260, 250, 300])) is None
+
+
+def test_a_setting_can_be_passed_whole_and_a_cap_follows_a_run_on():
+    whole = stdrl_lib.pendulum(
+        stdrl_lib.Learning(rho=0.7, alpha=9), alpha=0.4, runs=4, trials=5, cap=400
+    )
+    assert whole.settings == stdrl_lib.Settings(rho=0.7, alpha=0.4) and whole.steps.shape == (4, 5)
+    swept = stdrl_lib.sweep(0.7, 0.4, runs=4, trials=400)
+    assert whole.n_success.tolist() == swept.n_success.tolist() and whole.n_success.min() > 5
+
+
+def test_a_sweep_varies_any_parameter_and_can_measure_a_window():
+    lists = {"cells": [12, 24, 24], "traces": ["accumulating", "replacing"], "rule": ["count"]}
+    table = stdrl_lib.sweep(runs=2, trials=9, window=(3, 6), **lists)
+    assert list(table)[:6] == ["rho", "alpha", "traces", "rule", "cells", "run"] and len(table) == 8
+    one = stdrl_lib.pendulum(cells=12, traces="replacing", rule="count", runs=2, trials=6)
+    rows = table.query("cells == 12 and traces == 'replacing'")
+    assert rows.t_stand.tolist() == one.t_stand[:, 2:].mean(axis=1).tolist()

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from stdrl_lib import FastRule
-from stdrl_lib.book.silences import study as beyond
 from stdrl_lib.td._kernel.table import STRETCH, present_d
 from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.agent import Agent
@@ -16,7 +15,11 @@ from stdrl_lib.td.pendulum import PendulumEnv
 from stdrl_lib.td.rules import RULES
 from stdrl_lib.td.settings import Settings, Task
 
-OTHER_READINGS = beyond.OTHER_READINGS | {"traces": "replacing"}
+OTHER_READINGS = {
+    item.name: item.metadata["choices"][1]
+    for item in fields(Settings)
+    if "choices" in item.metadata
+}
 
 
 def assert_same(settings, trials, seed=1):

@@ -2,18 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
 from stdrl_lib.book.kit.marks import Mark, near
-from stdrl_lib.experiments.pendulum import Runs
-
-Points = dict[tuple[float, float], Runs]
 
 
-def two_means(answer: Any, points: Points) -> Mark:
-    chosen = [runs for (rho, _), runs in points.items() if rho == 0.6]
-    every = np.concatenate([runs.n_success for runs in chosen])
-    finished = np.concatenate([runs.n_success[~runs.censored] for runs in chosen])
+def two_means(answer: Any, table: Any) -> Mark:
+    chosen = table[table.rho == 0.6]
+    every, finished = chosen.n_success, chosen.n_success[chosen.censored == 0]
     hint = "Pool `n_success` over α. For the second mean, leave out the runs that are `censored`."
     return near(answer, [every.mean(), finished.mean()], hint)
 

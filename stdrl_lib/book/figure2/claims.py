@@ -1,14 +1,16 @@
 """Kubota's Fig. 2. Where his words give no number, the criterion says what we took."""
 
+from stdrl_lib.book.figure2.study import Curve
 from stdrl_lib.book.kit.claim import KUBOTA, Claim, least, listed, most
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
 
 
-def u_shape(ends: dict[float, list[Runs]], best: dict[float, Runs]) -> Claim:
+def u_shape(curves: dict[float, Curve], best: dict[float, Runs]) -> Claim:
     """Fig. 2A."""
     rises = {
-        rho: [stats.ratio(x.n_success, best[rho].n_success) for x in ends[rho]] for rho in best
+        rho: [stats.ratio(curve[end], best[rho].n_success) for end in (min(curve), max(curve))]
+        for rho, curve in curves.items()
     }
     smaller = {rho: min(pair, key=lambda rise: rise.value) for rho, pair in rises.items()}
     weakest = least(smaller)

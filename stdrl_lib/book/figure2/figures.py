@@ -1,5 +1,8 @@
 """Kubota's Fig. 2."""
 
+from itertools import cycle
+
+import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -21,15 +24,27 @@ from stdrl_lib.figures.style import (
 )
 
 
+def _summary(swept: pd.DataFrame) -> pd.DataFrame:
+    """A row for each setting of a sweep."""
+    rows = []
+    for (rho, alpha), runs in swept.groupby(["rho", "alpha"]):
+        n = stats.mean(runs.n_success, floor=0)
+        row = {"rho": rho, "alpha": alpha, "runs": len(runs), "n_success": n.value}
+        counts = {name: runs[name].sum() for name in ("censored", "diverged")}
+        rows.append(row | {"low": n.low, "high": n.high} | counts)
+    return pd.DataFrame(rows)
+
+
 @styled
-def figure2a(points: dict[tuple[float, float], Runs]) -> Plot:
+def figure2a(swept: pd.DataFrame) -> Plot:
     """N_success against α. Each panel has some values of ρ, and the baseline."""
-    table = pd.DataFrame(map(Runs.summary, points.values()))
+    table = _summary(swept)
     figure, grid = panels(3, 1, height=7.2, sharex=True, sharey=True)
+    groups = np.array_split(sorted(set(table.rho) - {1}, reverse=True), 3)
     shades = colormaps["viridis"]  # a colour for each ρ, from dark to bright
-    for axes, rhos in zip(grid, [(0.9, 0.8, 0.7), (0.6, 0.5, 0.4), (0.3, 0.2, 0.1)], strict=True):
-        for rho, mark, line in zip((1.0, *rhos), "oosD", ["-", "-", "--", ":"], strict=True):
-            color = BASELINE if rho == 1 else to_hex(shades(0.9 - rho))
+    for axes, rhos in zip(grid, groups, strict=True):
+        for rho, mark, line in zip((1.0, *rhos), cycle("oosD"), cycle(["-", "-", "--", ":"])):
+            color = BASELINE if rho == 1 else to_hex(shades(max(0.9 - rho, 0)))
             curve = table[table.rho == rho]
             low = curve.low.clip(lower=60)
             shade(axes, curve.alpha, low, curve.high, color)

@@ -1,113 +1,56 @@
-"""The experiments behind Kubota's two figures."""
-
-from dataclasses import dataclass
+"""From the runs behind Kubota's Fig. 2 to its curves, and the widths of their valleys."""
 
 import numpy as np
+import pandas as pd
 from scipy.stats import bootstrap
 
-from stdrl_lib._support import checks
-from stdrl_lib.book.tuning import REPORT_SEED, TUNING_SEED, alpha_grid, soonest
+from stdrl_lib.book.kit.searches import tune
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.pendulum import Runs, run_settings
+from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.td.settings import Settings
 
-RHOS = tuple(tenths / 10 for tenths in range(1, 11))
 THRESHOLD = 250  # Fig. 2C's bound on N_success
-TRIALS = 300  # in a learning curve
 Curve = dict[float, np.ndarray]  # each run's N_success, by α
 
 
-@dataclass(frozen=True)
-class Design:
-    """The sizes of the experiments."""
-
-    alphas: tuple[float, ...]
-    fine_alphas: tuple[float, ...]  # for ρ = 1, whose curve only just crosses the threshold
-    runs: int  # at each point of the map
-    report_runs: int
-    cap: int
+def alpha_grid(low: float, high: float, per_doubling: float) -> list[float]:
+    """Values evenly spaced in log α, to two significant digits."""
+    count = round(np.log2(high / low) * per_doubling) + 1
+    return [float(f"{alpha:.2g}") for alpha in np.geomspace(low, high, count)]
 
 
-DESIGNS = {
-    "paper": Design(alpha_grid(0.025, 3.2, 2), alpha_grid(0.025, 0.2, 4), 32, 128, 1000),
-    "smoke": Design(alpha_grid(0.025, 3.2, 1), alpha_grid(0.05, 0.1, 2), 2, 8, 400),
-}
+def at_best_alpha(rho: float) -> Settings:
+    """A pick of the chapter's stored search, for the pages that only show its learners."""
+    learners = {tenths / 10: Settings(rho=tenths / 10) for tenths in range(1, 11)}
+    over = {"alpha": alpha_grid(0.025, 3.2, per_doubling=2)}
+    return tune("figure2/best-alpha", learners, over, runs=960, trials=1000)[rho].best
 
 
-def design(scale: str) -> Design:
-    """The sizes at `paper` or `smoke` scale."""
-    checks.one_of("scale", scale, DESIGNS)
-    return DESIGNS[scale]
-
-
-def _curves(rhos: tuple[float, ...], plan: Design) -> dict[tuple[float, float], Runs]:
-    grid = [Settings(rho=rho, alpha=alpha) for rho in rhos for alpha in plan.alphas]
-    found = run_settings(grid, runs=plan.runs, trials=TRIALS, cap=plan.cap, seed=TUNING_SEED)
-    return {(runs.settings.rho, runs.settings.alpha): runs for runs in found}
-
-
-def landscape(scale: str) -> dict[tuple[float, float], Runs]:
-    """Fig. 2A: the runs at every (ρ, α), on the tuning seed, with their learning curves."""
-    return _curves(RHOS, design(scale))
-
-
-def _best_alpha(points: dict[tuple[float, float], Runs], rho: float) -> float:
-    return min((soonest(runs), a) for (r, a), runs in points.items() if r == rho)[1]
-
-
-def tuned_baseline(scale: str) -> float:
-    """The α with the lowest mean N_success when there is no depression."""
-    return _best_alpha(_curves((1.0,), design(scale)), 1.0)
-
-
-def _report(grid: list[Settings], plan: Design, trials: int = 0, repeat: int = 1) -> list[Runs]:
-    runs = plan.report_runs * repeat
-    return run_settings(grid, runs=runs, trials=trials, cap=plan.cap, seed=REPORT_SEED)
-
-
-def figure1(scale: str) -> list[Runs]:
-    """Table 1, then Table 1 without depression, then the tuned baseline."""
-    grid = [Settings(), Settings(rho=1), Settings(rho=1, alpha=tuned_baseline(scale))]
-    return _report(grid, design(scale), TRIALS)
-
-
-def best(scale: str) -> dict[float, Runs]:
-    """Fig. 2B: fresh runs at each ρ's best α."""
-    points = landscape(scale)
-    grid = [Settings(rho=rho, alpha=_best_alpha(points, rho)) for rho in RHOS]
-    return dict(zip(RHOS, _report(grid, design(scale), repeat=2), strict=True))
-
-
-def ends(scale: str) -> dict[float, list[Runs]]:
-    """Each ρ's runs at both ends of the α grid: more, fresh ones if an end is near the best."""
-    plan, points = design(scale), landscape(scale)
-
-    def measured(runs: Runs, least: float) -> Runs:
-        lowest = np.fmax(stats.mean(runs.n_success).low, runs.n_success.min())
-        clear = lowest > 1.1 * least
-        return runs if clear else _report([runs.settings], plan, repeat=2)[0]
-
-    both = plan.alphas[0], plan.alphas[-1]
+def curves(table: pd.DataFrame) -> dict[float, Curve]:
+    """The table of a sweep, as a curve for each ρ."""
     return {
-        rho: [measured(points[rho, alpha], runs.n_success.mean()) for alpha in both]
-        for rho, runs in best(scale).items()
+        rho: {alpha: runs.n_success.to_numpy() for alpha, runs in rows.groupby("alpha")}
+        for rho, rows in table.groupby("rho")
     }
 
 
-def refined(scale: str) -> dict[float, Curve]:
-    """Fig. 2C: each run's N_success by ρ and α. Points near the threshold get more, fresh runs."""
-    plan, points = design(scale), landscape(scale)
-    curves = {rho: {a: points[rho, a].n_success for a in plan.alphas} for rho in RHOS}
-    near = []
-    for rho in RHOS[:-1]:
-        means = np.array([n.mean() for n in curves[rho].values()])
-        crossings = np.flatnonzero(np.diff(means < THRESHOLD))
-        chosen = {*crossings, *crossings + 1, *np.flatnonzero(abs(means / THRESHOLD - 1) < 0.1)}
-        near += [Settings(rho=rho, alpha=plan.alphas[i]) for i in sorted(chosen)]
-    fine = [Settings(rho=1, alpha=alpha) for alpha in plan.fine_alphas]
-    for runs in _report(near, plan) + _report(fine, plan, repeat=2):
-        curves[runs.settings.rho][runs.settings.alpha] = runs.n_success
-    return {rho: dict(sorted(curve.items())) for rho, curve in curves.items()}
+def doubtful_ends(found: dict[float, Curve], best: dict[float, Runs]) -> list[tuple[float, float]]:
+    """The (ρ, α) at the ends of the curves that may be within a tenth of their floor."""
+    return [
+        (rho, alpha)
+        for rho, curve in found.items()
+        for alpha in (min(curve), max(curve))
+        if np.fmax(stats.mean(curve[alpha]).low, curve[alpha].min())
+        <= 1.1 * best[rho].n_success.mean()
+    ]
+
+
+def near_threshold(curve: Curve) -> list[float]:
+    """The values of α on both sides of each crossing, and any within a tenth of the threshold."""
+    means = np.array([runs.mean() for runs in curve.values()])
+    crossings = np.flatnonzero(np.diff(means < THRESHOLD))
+    chosen = {*crossings, *crossings + 1, *np.flatnonzero(abs(means / THRESHOLD - 1) < 0.1)}
+    return [alpha for i, alpha in enumerate(curve) if i in chosen]
 
 
 def useful_range(alphas: np.ndarray, means: np.ndarray) -> tuple[float, float] | None:
@@ -136,7 +79,8 @@ def range_ratio(curve: Curve, over: Curve | None = None) -> stats.Estimate:
 
     A crossing can appear or vanish with a few runs, so the interval is a percentile bootstrap.
     """
-    alphas, other_alphas = np.array(list(curve)), np.array(list(over or {}))
+    curve, over = dict(sorted(curve.items())), dict(sorted((over or {}).items()))
+    alphas, other_alphas = np.array(list(curve)), np.array(list(over))
 
     def ratio(*samples: np.ndarray, axis: int = -1) -> np.ndarray:
         means = np.stack([sample.mean(axis=axis) for sample in samples], axis=-1)
@@ -144,7 +88,7 @@ def range_ratio(curve: Curve, over: Curve | None = None) -> stats.Estimate:
         found = [_width(alphas, own) / _width(other_alphas, other) for own, other in rows]
         return np.reshape(found, means.shape[:-1])
 
-    samples = [*curve.values(), *(over or {}).values()]
+    samples = [*curve.values(), *over.values()]
     options = {"n_resamples": 1000, "method": "percentile", "rng": np.random.default_rng(0)}
     low, high = bootstrap(samples, ratio, vectorized=True, **options).confidence_interval
     value = float(ratio(*samples))

@@ -1,13 +1,10 @@
 """Why depression helps on the pendulum, and against what."""
 
-from typing import Any
-
-import numpy as np
-
 from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim, least, listed
-from stdrl_lib.book.tuning import BOTH, CONSTANT, DEPRESSION, REPLACING
+from stdrl_lib.book.kit.methods import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
+from stdrl_lib.experiments.replay import Replays
 
 TUNED = "With every parameter tuned"
 
@@ -103,10 +100,10 @@ def timing(depressed: Runs, mapped: Runs) -> Claim:
     )
 
 
-def replayed(found: dict[str, dict[str, tuple[Any, np.ndarray]]]) -> Claim:
+def replayed(found: dict[str, dict[str, Replays]]) -> Claim:
     """From the T_stand of two watchers, for each of some drivers."""
     leads = {
-        driver: stats.difference(watchers[DEPRESSION][1], watchers[CONSTANT][1])
+        driver: stats.difference(watchers[DEPRESSION].t_stand, watchers[CONSTANT].t_stand)
         for driver, watchers in found.items()
     }
     each = listed(f"{lead:.1f} s on trials driven by {name}" for name, lead in leads.items())

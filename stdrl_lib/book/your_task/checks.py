@@ -3,14 +3,14 @@
 from typing import Any
 
 from stdrl_lib.book.kit.marks import Mark, near
-from stdrl_lib.book.your_task.study import TASKS
+from stdrl_lib.book.your_task.tasks import compiled_copy
 from stdrl_lib.experiments.compare import compare
 from stdrl_lib.td.fast_rule import Visit
 
 
 def untuned_gain(answer: Any) -> Mark:
     hint = "Give `compare` no lists but its default α, and take the `value` of its `gain()`."
-    found = compare(TASKS["MountainCar"].env, cells=10, max_steps=1000, trials=100)
+    found = compare(compiled_copy("MountainCar-v0"), cells=10, max_steps=1000, trials=100)
     return near(answer, found.gain().value, hint, share=0.2)
 
 

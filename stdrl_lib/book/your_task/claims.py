@@ -1,7 +1,7 @@
 """Where depression helps, and whether we could tell in advance."""
 
 from stdrl_lib.book.kit.claim import OURS, Claim, listed
-from stdrl_lib.book.tuning import CONSTANT, DEPRESSION, REPLACING
+from stdrl_lib.book.kit.methods import CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.your_task.prediction import UNSEEN, should_help
 from stdrl_lib.book.your_task.study import Outcome
 from stdrl_lib.experiments import stats
