@@ -11,7 +11,6 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 
 from stdrl_lib._support import checks, files
@@ -30,7 +29,7 @@ def described(value: Any) -> Any:
         own = {x.name: (getattr(value, x.name), x.default) for x in fields(value) if x.init}
         return {k: described(x) for k, (x, usual) in own.items() if repr(x) != repr(usual)}
     if isinstance(value, np.ndarray):
-        return f"the array {joblib.hash(value)}"
+        return f"an array of shape {value.shape}"  # another platform may compute other last bits
     if isinstance(value, list | tuple):
         return [described(part) for part in value]
     if isinstance(value, bool | int | float | str | None):

@@ -10,7 +10,7 @@ from stdrl_lib.td.fast_rule import Visit
 
 def untuned_gain(answer: Any) -> Mark:
     hint = "Give `compare` no lists but its default α, and take the `value` of its `gain()`."
-    found = compare(compiled_copy("MountainCar-v0"), cells=10, max_steps=1000, trials=100)
+    found = compare(compiled_copy("MountainCar-v0"), cells=10, max_steps=1000, trials=100, runs=128)
     return near(answer, found.gain().value, hint, share=0.2)
 
 
