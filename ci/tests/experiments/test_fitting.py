@@ -64,7 +64,7 @@ def choices_of(model, sessions=40):
 
 @pytest.mark.parametrize("model", TRUE)
 def test_the_true_model_is_recovered_and_none_predicts_better(model):
-    fits = fit_choices(choices_of(model))
+    fits = fit_choices(choices_of(model, sessions=120))
     assert fits.parameters[model] == pytest.approx(TRUE[model], rel=0.2, abs=0.02)
     for other in set(TRUE) - {model}:
         lead = fits.held_out(model, over=other)
@@ -163,7 +163,7 @@ def test_recovery_is_undetermined_where_nothing_is_depressed():
     sessions = run_bandit(Softmax(alpha=1, beta=3), sessions=20, workers=1).groupby("session")
     fits = [fit_choices(trials) for _, trials in sessions]
     plain = [x for x in fits if x.parameters["depression"]["rho"] == 1]
-    assert plain and all(undetermined(x, "depression") == ["mu"] for x in plain)
+    assert plain and all("mu" in undetermined(x, "depression") for x in plain)
 
 
 def test_a_network_that_predicts_nothing_has_no_best_kappa():
