@@ -69,11 +69,18 @@ class Running(ABC):
     def _given(self, inputs: Mapping[Input, ArrayLike], steps: int) -> np.ndarray:
         """All the inputs, with a row for each step. They are held even if no step is taken."""
         checks.instance("inputs", inputs, Mapping, "a dict from inputs to their values")
-        given = np.tile(self._held, (max(steps, 1), 1))
+        steady, changing = self._held.copy(), []
         for signal, value in inputs.items():
             if signal not in self._columns:
                 raise checks.InputError("inputs must be keyed by this network's own inputs")
-            given[:, self._columns[signal]] = _rows(value, len(given), signal.dims)
+            rows = _rows(value, max(steps, 1), signal.dims)
+            if rows.ndim == 2:
+                changing.append((self._columns[signal], rows))
+            else:
+                steady[self._columns[signal]] = rows
+        given = steady[None].repeat(max(steps, 1), axis=0)
+        for columns, rows in changing:
+            given[:, columns] = rows
         self._held[:] = given[-1]
         return given[:steps]
 
