@@ -11,20 +11,20 @@ from typing import Any
 import numpy as np
 
 from ci.benchmarks.peer import in_nengo
-from stdrl_lib.book.functions.learner import (
+from stdrl_lib.spiking.function_learning import (
     FAST,
     SPREAD,
     TASKS,
+    FunctionLearning,
     Learner,
-    Setup,
     random_walk,
     smooth,
 )
 from stdrl_lib.spiking.nef import evaluate
 from stdrl_lib.spiking.plasticity import Rule
 
-BOOK = Setup("three products", Rule("rate", 3e-5))
-BUSY = Setup("three products", Rule("rate"), FAST, SPREAD)
+BOOK = FunctionLearning("three products", Rule("rate", 3e-5))
+BUSY = FunctionLearning("three products", Rule("rate"), FAST, SPREAD)
 SECONDS = 2.0
 
 
@@ -38,7 +38,7 @@ def _speed(repeats: int, simulator: Any, *inputs: Any) -> float:
 def _race(learner: Learner) -> list[float]:
     """Both record the output and its spikes. They take turns, and each keeps its median."""
     x = random_walk(learner.rng, SECONDS, learner.x.dims)
-    target = evaluate(TASKS[learner.setup.task].function, x)
+    target = evaluate(TASKS[learner.setting.task].function, x)
     inputs = {learner.x: x, learner.target: smooth(target)}
     learner.simulator.run(0.001)  # compiles
     with in_nengo(learner.network, inputs)[0] as peer:

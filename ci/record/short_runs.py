@@ -10,13 +10,14 @@ import gymnasium as gym
 import numpy as np
 
 from ci.record import stored
-from stdrl_lib.book.functions.learner import Learner, Setup
 from stdrl_lib.book.your_task.tasks import POLE_BOUNDS, compiled_copy
 from stdrl_lib.experiments.bandit import record_session
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.actor_critic import Rat
+from stdrl_lib.spiking.function_learning import FunctionLearning, Learner
 from stdrl_lib.spiking.maze import Blocks
 from stdrl_lib.spiking.plasticity import Rule
+from stdrl_lib.spiking.recorder import Wanted
 from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.settings import Learning, Settings
@@ -54,10 +55,10 @@ def _networks() -> Results:
         "simulator's": Rule("simulator", eligibility=0.05),
     }
     for name, rule in rules.items():
-        learner = Learner(Setup("product", rule, test_seconds=0.5))
+        learner = Learner(FunctionLearning("product", rule), test_seconds=0.5)
         learner.train(1)
         yield f"function learning, {name} rule", [learner.test(), *learner.matrices()]
-    rat = record_session(Rat(noise=0.2, rho=0.8), Blocks(length=2), seed=0, run=0, sample=5)
+    rat = record_session(Rat(noise=0.2, rho=0.8), Blocks(length=2), seed=0, run=0, wanted=Wanted(5))
     yield "rat", [rat.values, rat.inhibition, *rat.spikes.values()]
 
 

@@ -77,6 +77,7 @@ def right_arguments():
         "ensemble": {"rng": rng, "n": 5},
         "weights": {"pre": cells, "post": cells},
         "weight_change": {"pre": [0], "post": [0], "p": stdrl_lib.Triplet()},
+        "select_action": {"salience": [0.5]},
         "basal_ganglia": {"net": net, "tonic": net.input(), "channels": 1},
     }
 
@@ -87,7 +88,7 @@ def right_arguments():
         x
         for x in ENTRIES
         if ENTRIES[x][0] != "()"
-        and (not UNCHECKED.search(x) or x.endswith(("FastRule", "plasticity.Rule")))
+        and (not UNCHECKED.search(x) or x.endswith(("FastRule", "PlasticityRule")))
     ],
 )
 def test_a_wrong_type_is_named(name):

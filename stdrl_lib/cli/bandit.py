@@ -4,10 +4,10 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
-from stdrl_lib._support import files
+from stdrl_lib._support import checks, files
 from stdrl_lib.cli.flags import add_flags, add_run_arguments
 from stdrl_lib.experiments import choices
-from stdrl_lib.experiments.bandit import run_bandit
+from stdrl_lib.experiments.bandit import run_bandit, table_bytes
 from stdrl_lib.spiking.actor_critic import NUCLEI, Rat
 from stdrl_lib.spiking.maze import Blocks, Chances
 
@@ -37,10 +37,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_flags(parser, Rat)
 
 
+def _blocks(args: argparse.Namespace) -> Blocks:
+    """The schedule. It is checked here first, so that an error names the flags."""
+    for pair in args.blocks:
+        for chance in pair:
+            checks.number("each chance in --blocks", chance, 0, 1)
+    blocks = Blocks(tuple(args.blocks), checks.whole("--block-length", args.block_length))
+    size = table_bytes(args.sessions, blocks.trials)
+    checks.fits_in_memory("--sessions × --blocks × --block-length", size)
+    return blocks
+
+
 def run(args: argparse.Namespace) -> None:
     given: Any = {x.name: getattr(args, x.name) for x in fields(Rat) if x.name in args}
     rat = Rat(**given | {"decay": args.decay or None})
-    blocks = Blocks(tuple(args.blocks), args.block_length)
+    blocks = _blocks(args)
     files.check_outputs({"out": args.out})
     trials = run_bandit(rat, blocks, args.sessions, args.seed, args.workers)
     if args.out:

@@ -1,8 +1,7 @@
 """Sessions of the two-armed bandit: their choices, and one recorded in full."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from typing import Any
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,26 +9,45 @@ import pandas as pd
 from stdrl_lib._support import checks
 from stdrl_lib._support.jobs import run_jobs
 from stdrl_lib._support.seeds import generator
-from stdrl_lib.spiking.actor_critic import APPROACH, ASSEMBLY, NUCLEI, PHASES, TRIAL, Rat
-from stdrl_lib.spiking.brain import Brain
+from stdrl_lib.experiments._own_plasticity import pool_for, taken
+from stdrl_lib.spiking.actor_critic import ASSEMBLY, NUCLEI, REWARD, Rat
 from stdrl_lib.spiking.maze import ARMS, Blocks, Schedule, play
+from stdrl_lib.spiking.phase_brain import brain_of
 from stdrl_lib.spiking.q_learner import QLearner, Softmax
+from stdrl_lib.spiking.recorder import PHASE, ByNucleus, Recorder, Wanted
 from stdrl_lib.spiking.running import DT
 
 Model = Rat | Softmax
 USUAL_RAT, POSTER_BLOCKS = Rat(), Blocks()
-BIN = 0.1  # seconds
+WEIGHT_BYTES = 96_000  # of one trial's weights, in double precision
+
+
+def check_schedule(schedule: Schedule) -> None:
+    checks.instance("schedule", schedule, Schedule, "an object with trials, draw and over")
+    checks.whole("the schedule's trials", schedule.trials)
 
 
 def _checked(schedule: Schedule, sessions: int, seed: int) -> tuple[int, int]:
-    checks.instance("schedule", schedule, Schedule, "an object with trials, draw and over")
-    checks.whole("the schedule's trials", schedule.trials)
+    check_schedule(schedule)
     return checks.whole("sessions", sessions), checks.whole("seed", seed, 0)
 
 
-def _session(model: Model, schedule: Schedule, seed: int, run: int) -> pd.DataFrame:
+def table_bytes(sessions: int, trials: int) -> int:
+    """The memory that the choices of some sessions take."""
+    return sessions * (20_000 + 500 * trials)
+
+
+def first_weights(rat: Rat) -> np.ndarray:
+    """The weights after a moment of a reward."""
+    brain = brain_of(rat, generator(0, 0))
+    brain.simulator.run(0.05, brain.inputs(REWARD, arm=0, reward=1))
+    return np.hstack([brain.simulator.weights(p) for p in brain.net.plastic])
+
+
+def session(model: Model, schedule: Schedule, seed: int, run: int) -> pd.DataFrame:
+    """The choices of one session."""
     own, maze = generator(seed, run).spawn(2)
-    chooser = Brain(model, own) if isinstance(model, Rat) else QLearner(model, own)
+    chooser = brain_of(model, own) if isinstance(model, Rat) else QLearner(model, own)
     return play(chooser, schedule, maze, run)
 
 
@@ -39,6 +57,7 @@ def run_bandit(
     sessions: int = 32,
     seed: int = 0,
     workers: int | None = None,
+    executor: Executor | None = None,
 ) -> pd.DataFrame:
     """Let a spiking rat or a Q-learner play the two-armed bandit.
 
@@ -48,6 +67,7 @@ def run_bandit(
         sessions: The number of sessions, at least 1. Each starts naive.
         seed: A whole number from 0. A session depends on this and on its own number alone.
         workers: The cores to use, from 1 to 1,024. By default it is all of them.
+        executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
 
     Returns:
         A row for each trial, with `session` (from 0), `trial` and `block` (from 1), `p_left`,
@@ -61,10 +81,12 @@ def run_bandit(
     """
     checks.instance("model", model, Model, "a Rat or a Softmax")
     sessions, seed = _checked(schedule, sessions, seed)
-    size = sessions * (20_000 + 500 * schedule.trials)
-    checks.fits_in_memory("sessions × blocks × block-length", size)
+    size = table_bytes(sessions, schedule.trials)
+    checks.fits_in_memory("sessions × the schedule's trials", size)
+    model = taken(model)
     jobs = [(model, schedule, seed, run) for run in range(sessions)]
-    return pd.concat(run_jobs(_session, jobs, workers=workers), ignore_index=True)
+    with pool_for(model, first_weights, sessions > 1, workers, executor) as pool:
+        return pd.concat(run_jobs(session, jobs, executor=pool), ignore_index=True)
 
 
 @dataclass(frozen=True)
@@ -80,11 +102,14 @@ class Recording:
         rates (dict[str, numpy.ndarray]): For each nucleus, the mean rate of all its neurons in Hz,
             in bins of 100 ms, with shape (trials, 7).
         values (numpy.ndarray): The critic's V for each arm and phase, read as the approach ends,
-            with shape (trials, 2, 5).
+            with shape (trials, 2, 5). A rat that `knows_phase` has one V for all five.
         inhibition (numpy.ndarray): The GPi's mean output over the approach, with shape (trials, 2).
         outputs (dict[str, numpy.ndarray]): The decoded outputs of the GPi and of the thalamus, with
-            shape (trials, 700, 2).
+            shape (trials, 700, 2). It is empty with `outputs=False`.
         readout (str): Which of those the choice was read from.
+        weights (dict[str, numpy.ndarray]): With `weights=True`, those from the cortex onto D1, D2
+            and the value cells after each trial, in current per Hz, with shape (trials, 2, 30,
+            neurons).
 
     Example:
         >>> from stdrl_lib import Blocks, record_bandit
@@ -101,6 +126,7 @@ class Recording:
     inhibition: np.ndarray
     outputs: dict[str, np.ndarray]
     readout: str
+    weights: dict[str, np.ndarray] = field(default_factory=dict)
 
     def spike_times(self, nucleus: str, arm: str = "left") -> list[np.ndarray]:
         """When each recorded neuron of one nucleus fired. Record with `sample=None` to have all.
@@ -118,52 +144,26 @@ class Recording:
         return [np.flatnonzero(fired) * DT for fired in by_neuron]
 
 
-class _Recorder(Brain):
-    """A brain that boils each trial down as soon as it is over."""
-
-    def __init__(self, rat: Rat, rng: np.random.Generator, sample: int | None) -> None:
-        super().__init__(rat, rng, record=True)
-        self.sample = sample
-        self.kept: dict[tuple[str, str], list[Any]] = defaultdict(list)
-
-    def learn(self, arm: int, reward: int) -> None:
-        super().learn(arm, reward)
-        assert self.tape
-        for name, groups in self.nuclei.items():
-            raster = np.vstack([np.hstack([out[cells] for cells in groups]) for out in self.tape])
-            self.kept["rates", name].append(
-                raster.reshape(round(TRIAL / BIN), -1).mean(axis=1) / DT
-            )
-            n = raster.shape[1] // 2
-            shown = np.linspace(0, n - 1, n if self.sample is None else self.sample).astype(int)
-            self.kept["spikes", name].append(raster.reshape(-1, 2, n)[..., shown])
-        for name, probes in self.outputs.items():
-            self.kept["outputs", name].append(
-                np.vstack([np.hstack([out[x] for x in probes]) for out in self.tape])
-            )
-        self.kept["values", ""].append([self.tape[APPROACH][x][-50:].mean() for x in self.values])
-        self.tape.clear()
-
-    def gathered(self, kind: str) -> dict[str, np.ndarray]:
-        return {name: np.array(rows) for (own, name), rows in self.kept.items() if own == kind}
+def _stacked(trials: list[ByNucleus]) -> ByNucleus:
+    return {name: np.array([trial[name] for trial in trials]) for name in trials[0]}
 
 
-def record_session(
-    rat: Rat, schedule: Schedule, seed: int, run: int, sample: int | None
-) -> Recording:
+def record_session(rat: Rat, schedule: Schedule, seed: int, run: int, wanted: Wanted) -> Recording:
+    """The same session as `session` plays, from inside."""
     own, maze = generator(seed, run).spawn(2)
-    brain = _Recorder(rat, own, sample)
-    trials, outputs = play(brain, schedule, maze, run), brain.gathered("outputs")
-    phase = np.repeat(range(len(PHASES)), [round(seconds / DT) for seconds in PHASES.values()])
+    recorder = Recorder(rat, own, wanted)
+    choices = play(recorder, schedule, maze, run)
+    kept = recorder.trials
     return Recording(
-        trials=trials,
-        phase=phase,
-        spikes=brain.gathered("spikes"),
-        rates=brain.gathered("rates"),
-        values=brain.gathered("values")[""].reshape(len(trials), 2, len(PHASES)),
-        inhibition=outputs["GPi"][:, phase == APPROACH].mean(axis=1),
-        outputs=outputs,
+        trials=choices,
+        phase=PHASE.copy(),
+        spikes=_stacked([trial.spikes for trial in kept]),
+        rates=_stacked([trial.rates for trial in kept]),
+        values=np.array([trial.values for trial in kept]),
+        inhibition=np.array([trial.inhibition for trial in kept]),
+        outputs=_stacked([trial.outputs for trial in kept]),
         readout=rat.readout,
+        weights=_stacked([trial.weights for trial in kept]),
     )
 
 
@@ -173,6 +173,11 @@ def record_bandit(
     sessions: int = 1,
     seed: int = 0,
     sample: int | None = 10,
+    *,
+    outputs: bool = True,
+    weights: bool = False,
+    workers: int | None = None,
+    executor: Executor | None = None,
 ) -> list[Recording]:
     """Play the sessions of `run_bandit`, and record the rat's neurons.
 
@@ -183,19 +188,29 @@ def record_bandit(
         seed: A whole number from 0. A session depends on this and on its own number alone.
         sample: How many neurons of each nucleus and arm have their spikes kept, from 0 to 30.
             With None, all of them do.
+        outputs: Whether to keep the decoded outputs at every step, which take 11 kB a trial.
+        weights: Whether to keep the plastic weights after every trial, which take 48 kB.
+        workers: The cores to use, from 1 to 1,024. By default it is all of them.
+        executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
 
     Returns:
         A recording of each session.
 
     Example:
         >>> from stdrl_lib import Blocks, Rat, record_bandit
-        >>> [run] = record_bandit(Rat(), Blocks(length=1), sample=5)
-        >>> run.spikes["GPi"].shape
-        (4, 700, 2, 5)
+        >>> [run] = record_bandit(Rat(), Blocks(length=1), sample=5, weights=True)
+        >>> run.spikes["GPi"].shape, run.weights["D1"].shape
+        ((4, 700, 2, 5), (4, 2, 30, 40))
     """
     checks.instance("rat", rat, Rat)
     sessions, seed = _checked(schedule, sessions, seed)
     sample = None if sample is None else checks.whole("sample", sample, 0, ASSEMBLY)
-    per_step = 3 * sessions * (1100 if sample is None else 18 * sample + 16)  # bytes, with copies
-    checks.fits_in_memory("sessions × trials", round(schedule.trials * TRIAL / DT * per_step))
-    return run_jobs(record_session, [(rat, schedule, seed, run, sample) for run in range(sessions)])
+    checks.one_of("outputs", outputs, [True, False])
+    checks.one_of("weights", weights, [True, False])
+    per_step = (1100 if sample is None else 18 * sample) + 16 * outputs
+    per_trial = 3 * (2000 + len(PHASE) * per_step + WEIGHT_BYTES * weights)  # bytes, with copies
+    checks.fits_in_memory("sessions × trials", sessions * schedule.trials * per_trial)
+    rat, wanted = taken(rat), Wanted(sample, outputs, weights)
+    jobs = [(rat, schedule, seed, run, wanted) for run in range(sessions)]
+    with pool_for(rat, first_weights, sessions > 1, workers, executor) as pool:
+        return run_jobs(record_session, jobs, executor=pool)

@@ -1,6 +1,7 @@
 """The spiking rat as a model of an animal's choices."""
 
 import itertools
+from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,8 +23,9 @@ class Led(NamedTuple):
     preferences: np.ndarray  # before each choice: the thalamus's output for right, less left
 
 
-def _led(rat: Rat, recording: int, arms: np.ndarray, rewards: np.ndarray) -> list[float]:
-    brain, preferences = Brain(rat, generator(0, recording)), []
+def _led(rat: Rat, seed: int, recording: int, arms: np.ndarray, rewards: np.ndarray) -> list[float]:
+    brain = Brain(rat, generator(seed, recording))
+    preferences = []
     for arm, reward in zip(arms, rewards, strict=True):
         left, right = brain.support()
         preferences.append(right - left)
@@ -31,15 +33,15 @@ def _led(rat: Rat, recording: int, arms: np.ndarray, rewards: np.ndarray) -> lis
     return preferences
 
 
-def lead(past: History, grid: dict[str, tuple[float, ...]], workers: int | None) -> list[Led]:
+def lead(past: History, grid: dict[str, tuple[float, ...]], seed: int, pool: Executor) -> list[Led]:
     """Lead the rat through the trials at each setting of a grid. Each recording has new neurons."""
     starts = np.flatnonzero(past.first)[1:]
     recordings = list(zip(np.split(past.arms, starts), np.split(past.rewards, starts), strict=True))
     rats = []
     for values in itertools.product(*grid.values()):
         setting: dict[str, Any] = dict(zip(grid, values, strict=True))
-        jobs = [(Rat(**setting), number, *recording) for number, recording in enumerate(recordings)]
-        rats.append(Led(setting, np.concatenate(run_jobs(_led, jobs, workers=workers))))
+        jobs = [(Rat(**setting), seed, number, *trials) for number, trials in enumerate(recordings)]
+        rats.append(Led(setting, np.concatenate(run_jobs(_led, jobs, executor=pool))))
     return rats
 
 

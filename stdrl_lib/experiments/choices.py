@@ -118,6 +118,12 @@ def since_change(trials: pd.DataFrame) -> pd.Series:
     return trials.trial - first + 1
 
 
+def after_change(trials: pd.DataFrame) -> pd.Series:
+    """Each session's share of the better arm, in the 20 trials after each change of the chances."""
+    early = since_change(trials) <= AFTER_CHANGE
+    return events(trials).better_arm.where(early).groupby(trials.session).mean()
+
+
 def summarise(trials: pd.DataFrame) -> Summary:
     """The four measures, and the curve after a block change."""
     trials = in_order(trials)

@@ -1,12 +1,13 @@
 """Fit models of choice by maximum likelihood, and judge them on choices that they have not seen."""
 
 import math
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from stdrl_lib._support import blas, checks
+from stdrl_lib._support import blas, checks, jobs
 from stdrl_lib.experiments import choice_models, choice_network, stats
 from stdrl_lib.experiments.choice_models import MODELS, WEIGHT, Fit
 from stdrl_lib.experiments.choices import in_order, session_names
@@ -101,7 +102,14 @@ def _at_bound(model: str, fit: Fit) -> list[str]:
 
 
 @blas.one_thread()
-def fit_choices(trials: pd.DataFrame, network: bool = False, workers: int | None = None) -> Fits:
+def fit_choices(
+    trials: pd.DataFrame,
+    network: bool = False,
+    workers: int | None = None,
+    *,
+    seed: int = 0,
+    executor: Executor | None = None,
+) -> Fits:
     """Fit five small models to some choices, and score each on choices that it was not fitted to.
 
     `coin` goes right with one fixed chance. `wsls` stays after a win, and switches after a loss,
@@ -118,6 +126,8 @@ def fit_choices(trials: pd.DataFrame, network: bool = False, workers: int | None
             thousand trials. Its κ and its decay are the best of nine settings, and β turns its
             preference into log odds.
         workers: The cores that the spiking rat uses, from 1 to 1,024. By default it is all of them.
+        seed: A whole number from 0, which decides the spiking rat's neurons.
+        executor: Any `concurrent.futures.Executor` for the spiking rat, in place of `workers`.
 
     Returns:
         The parameters and the scores.
@@ -129,11 +139,12 @@ def fit_choices(trials: pd.DataFrame, network: bool = False, workers: int | None
         (0.3, 4)
     """
     checks.one_of("network", network, [True, False])
-    checks.whole("workers", 1 if workers is None else workers, 1, 1024)
+    seed = checks.whole("seed", seed, 0)
     ordered = in_order(trials)
     count = checks.whole("the number of trials", len(ordered), 2)
     past, session = choice_models.history(ordered), ordered.session.to_numpy()
-    rats = choice_network.lead(past, NETWORKS, workers) if network else []
+    with jobs.pool(workers, executor) as pool:
+        rats = choice_network.lead(past, NETWORKS, seed, pool) if network else []
 
     def fit_to(used: np.ndarray) -> dict[str, Fit]:
         fits = choice_models.fit_models(past, used)

@@ -5,7 +5,7 @@ interval: both of its ends are NaN, so that no comparison with them holds.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -160,13 +160,3 @@ def ratio(top: ArrayLike, bottom: ArrayLike) -> Estimate:
     value = float(means[0] / means[1])
     relative = difference(samples[0] / means[0], samples[1] / means[1])
     return Estimate(value, value * math.exp(relative.low), value * math.exp(relative.high))
-
-
-def at_edge(best: float, tried: Sequence[float], limits: Sequence[float] = ()) -> bool:
-    """Whether a best value ends its range, other than at one of the parameter's own `limits`."""
-    return best in (min(tried), max(tried)) and best not in limits
-
-
-def starred(best: float, tried: Sequence[float], limits: Sequence[float] = ()) -> str:
-    """A best value as text, with a star if it ends the range that was tried."""
-    return f"{best:g}*" if at_edge(best, tried, limits) else f"{best:g}"

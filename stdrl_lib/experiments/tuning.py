@@ -17,6 +17,9 @@ from stdrl_lib.experiments._on_task import OnATask
 from stdrl_lib.experiments._problem import pose
 from stdrl_lib.experiments._ranges import Axes, as_shown, axes_of, changed, is_edge
 from stdrl_lib.experiments._search import Evaluation, Rounds, Values
+from stdrl_lib.experiments._spiking_objectives import InTheMaze, OnFunctions
+from stdrl_lib.experiments.bandit import Model
+from stdrl_lib.spiking.function_learning import FunctionLearning
 from stdrl_lib.td.settings import Learning, Settings
 
 FEWEST_RUNS, MOST_RUNS = 8, 1_000_000
@@ -162,9 +165,14 @@ def _on_a_task(
 
 def _objective(setting: Any, experiment: dict[str, Any]) -> Objective:
     """The experiment that a setting belongs to, with the keywords that were passed for it."""
-    checks.instance("setting", setting, Learning, "a Settings or a Learning")
+    kinds = "a Settings, a Learning, a FunctionLearning, a Rat or a Softmax"
+    checks.instance("setting", setting, Learning | FunctionLearning | Model, kinds)
     make: Callable[..., Objective]
-    if "env" in experiment:
+    if isinstance(setting, FunctionLearning):
+        make = OnFunctions
+    elif isinstance(setting, Model):
+        make = InTheMaze
+    elif "env" in experiment:
         make = _on_a_task
     elif isinstance(setting, Settings):
         make = InAReplay if "driver" in experiment else OnThePendulum
@@ -233,12 +241,15 @@ def tune(
     setting afresh to measure it: its score here is partly luck.
 
     Args:
-        setting: A `Settings` for the pendulum, or a `Learning` with `env` for any task. Parameters
-            that are not tuned keep their values.
+        setting: A `Settings` for the pendulum, or a `Learning` with `env` for any task. It may also
+            be a `FunctionLearning`, or a `Rat` or a `Softmax` for the bandit. Parameters that are
+            not tuned keep their values.
         over: The names of the parameters to tune, or a dict from each name to what to try: a tuple
             (low, high) for a range, a list for just those values, or None for its usual range. A
-            `FastRule`'s constants go by the names of its function's arguments. By default it is
-            the model's rates, such as α, λ, and the ρ and μ of a learner that depresses.
+            `FastRule`'s constants go by the names of its function's arguments. A plasticity
+            rule's go by the names of its fields, if it is a `PlasticityRule` or a dataclass of your
+            own. By default it is the model's rates, such as α, λ, κ, and the ρ and μ of a learner
+            that depresses.
         runs: The budget, up to a million. Ranges need at least 8 runs, and lists one for each of
             their combinations.
         seed: A whole number from 0, on which all random draws depend.

@@ -1,12 +1,13 @@
 """The settings of the spiking actor and critic, and the phases of its trial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.arithmetic import root
 from stdrl_lib._support.parameters import Checked, choice, number
 from stdrl_lib.spiking.basal_ganglia import THRESHOLDS
-from stdrl_lib.spiking.plasticity import Rule
+from stdrl_lib.spiking.network import AnyRule, checked_rule
+from stdrl_lib.spiking.plasticity import PlasticityRule
 
 PHASES = {"delay": 0.3, "go": 0.1, "approach": 0.1, "reward": 0.1, "return": 0.1}  # in seconds
 DELAY, GO, APPROACH, REWARD, RETURN = range(5)
@@ -14,6 +15,7 @@ TRIAL = sum(PHASES.values())
 CORTEX_HZ = 300  # the mean rate of an active assembly
 NUCLEI = "cortex", *THRESHOLDS, "value", "error"
 ASSEMBLY = 30  # neurons in a cortical assembly
+NEAREST_SPIKE = PlasticityRule("nearest")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,14 @@ class Rat(Checked):
         positive_gain: What δ is multiplied by when it is positive, as dopamine's bursts might be,
             from 0 to 10.
         negative_gain: The same when it is negative, as in dopamine's dips.
+        rule (PlasticityRule | Triplet | str | function): The rule of actor and critic. A built-in
+            one takes its κ, its depression and its decay from the rat, so leave those out of it.
+            The default κ suits only the nearest-spike rule. A function of an `Activity` gives the
+            whole change but for the decay. It runs on the `PlainSimulator`, at a second or two for
+            each trial, and is never cached.
+        knows_phase: Whether the cortex has one assembly for the junction and another for the end
+            of the arm. The critic then holds one value for each arm, δ is R − V, and only a rule
+            with `eligibility` can teach the actor. It needs `gated=False`.
 
     Example:
         >>> from stdrl_lib import Blocks, Rat, run_bandit
@@ -56,7 +66,7 @@ class Rat(Checked):
     feedback: str = choice("chosen", "both", text="which arms a reward teaches")
     gated: bool = choice(True, False)
     wiring: int | None = number(None, 0)
-    noise: float = number(0.0, 0, 1)
+    noise: float = number(0.0, 0, 1, text="s.d. of each arm's salience")
     rho: float = number(1.0, 0, 1)
     mu: float = number(0.04, 0, 1, above=True)
     fatigue: float = number(0.0, 0, 1)
@@ -65,6 +75,8 @@ class Rat(Checked):
     lesion: str | tuple[str, ...] = ()
     positive_gain: float = number(1.0, 0, 10, text="factor on a positive delta")
     negative_gain: float = number(1.0, 0, 10, text="factor on a negative delta")
+    rule: AnyRule = NEAREST_SPIKE
+    knows_phase: bool = choice(False, True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -72,10 +84,37 @@ class Rat(Checked):
         for nucleus in silenced:
             checks.one_of("lesion", nucleus, NUCLEI)
         object.__setattr__(self, "lesion", silenced)
+        object.__setattr__(self, "rule", checked_rule(self.rule))
+        self._check_rule()
+        if self.knows_phase and (self.gated or self.feedback != "chosen"):
+            raise checks.InputError('knows_phase needs gated=False and feedback="chosen"')
+
+    def _check_rule(self) -> None:
+        """Refuse a value that would have no effect."""
+        if isinstance(self.rule, PlasticityRule):
+            usual = PlasticityRule(self.rule.name)
+            for name in "kappa", "rho", "recovery", "decay":
+                if getattr(self.rule, name) != getattr(usual, name):
+                    own = "mu" if name == "recovery" else name
+                    raise checks.InputError(f"rule must not set {name}: give {own} to the Rat")
+        else:
+            for name in "kappa", "rho", "mu":
+                if getattr(self, name) != getattr(Rat, name):
+                    raise checks.InputError(f"{name} has no effect on a rule of your own")
 
     @property
-    def rule(self) -> Rule:
-        """The one rule of actor and critic, with its constants in spikes and seconds."""
-        per_spike = float(root(self.rho, CORTEX_HZ * TRIAL))
-        decay = self.decay and self.decay * TRIAL
-        return Rule("nearest", self.kappa, rho=per_spike, recovery=TRIAL / self.mu, decay=decay)
+    def decay_seconds(self) -> float | None:
+        return self.decay and self.decay * TRIAL
+
+    @property
+    def plasticity(self) -> AnyRule:
+        """The one rule of actor and critic, with the rat's constants in spikes and seconds."""
+        if not isinstance(self.rule, PlasticityRule):
+            return self.rule
+        return replace(
+            self.rule,
+            kappa=self.kappa,
+            rho=float(root(self.rho, CORTEX_HZ * TRIAL)),
+            recovery=TRIAL / self.mu,
+            decay=self.decay_seconds,
+        )

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from stdrl_lib._support import checks
 from stdrl_lib._support.checks import finite
 from stdrl_lib.spiking.nef import Ensemble
-from stdrl_lib.spiking.network import Input, Network
+from stdrl_lib.spiking.network import Input, Network, Port
 
 TAU_AMPA, TAU_GABA = 0.002, 0.008  # excitatory and inhibitory synapses, in seconds
 RADIUS = 1.5
@@ -117,3 +117,23 @@ def basal_ganglia(net: Network, tonic: Input, channels: int, n: int = 40) -> Nuc
     for target in nuclei["thalamus"]:
         net.connect(tonic, target, transform=TONIC, tau=0)
     return nuclei
+
+
+class Circuit(NamedTuple):
+    """The basal ganglia on their own, with an input in the place of the cortex."""
+
+    tonic: Input
+    cortex: Input  # the salience of each action
+    nuclei: Nuclei
+    probes: dict[str, list[Port]]  # of each ensemble's output
+
+
+def circuit(net: Network, channels: int, n: int) -> Circuit:
+    """Add the basal ganglia, their inputs and their probes."""
+    tonic, cortex = net.input(), net.input(channels)
+    nuclei = basal_ganglia(net, tonic, channels, n)
+    for nucleus, weight in FROM_CORTEX.items():
+        for cells, pick in zip(nuclei[nucleus], np.eye(channels), strict=True):
+            net.connect(cortex, cells, transform=weight * pick, tau=TAU_AMPA)
+    probes = {k: [net.probe(cells, OUTPUTS[k]) for cells in groups] for k, groups in nuclei.items()}
+    return Circuit(tonic, cortex, nuclei, probes)

@@ -4,6 +4,7 @@ A state is a phase of the trial and an arm. The maze sets the inputs and the gat
 errors δ = R + γV(s′) − V(s) and the choice are all carried by spikes.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,9 +25,9 @@ from stdrl_lib.spiking.actor_critic import (
 )
 from stdrl_lib.spiking.basal_ganglia import FROM_CORTEX, OUTPUTS, TAU_AMPA, basal_ganglia
 from stdrl_lib.spiking.nef import Ensemble
-from stdrl_lib.spiking.network import Input, Network
+from stdrl_lib.spiking.network import Input, Network, Plastic
 from stdrl_lib.spiking.running import Record
-from stdrl_lib.spiking.simulator import Simulator
+from stdrl_lib.spiking.simulator import simulator_for
 
 FIRST_VALUES = (0.3, 0.3, 0.3, 0.0, 0.0)  # by phase; no reward is left once it has been eaten
 # With decay, an arm that is left alone returns to its first value. A low one would never tempt.
@@ -35,6 +36,7 @@ FIRST_SALIENCE = 0.8  # high, since a striatal neuron that is silent cannot lear
 SHUT = -500  # the current of a closed gate, or of a lesion
 TIE = 1e-4  # outputs that differ by less are both silent
 GROUP = 24  # neurons in each group of the critic
+SECONDS = tuple(PHASES.values())
 
 
 def positive(delta: np.ndarray) -> np.ndarray:
@@ -56,10 +58,13 @@ class Brain:
         self, rat: Rat, rng: np.random.Generator, record: bool = False, adjustable: bool = False
     ) -> None:
         self.rat, self.rng, self.arm = rat, rng, 0
+        self.rule = rat.plasticity
+        self.shown: dict[tuple[int, int, int], dict[Input, Any]] = {}  # `inputs`, once worked out
         self.splits_delta = adjustable or (rat.positive_gain, rat.negative_gain) != (1, 1)
         self.halves: dict[Any, list[int]] = {positive: [], negative: []}  # their wires' numbers
         self.net = net = Network(rng if rat.wiring is None else rat.wiring)
-        self.tonic, self.gates = net.input(), [net.input(len(PHASES)) for _ in range(2)]
+        self.tonic = net.input()
+        self.gates = [net.input(len(PHASES)) for _ in range(2)]
         self.view, self.food, self.jitter = net.input(2), net.input(2), net.input(2)
         self.nuclei = basal_ganglia(net, self.tonic, 2)
         self.nuclei |= {"cortex": [], "value": [], "error": []}
@@ -73,9 +78,10 @@ class Brain:
         }
         self.tape: list[Record] | None = None
         if record:
-            self.tape, self.values = [], [net.probe(cells) for cells in self.nuclei["value"]]
+            self.tape = []
+            self.values = [net.probe(cells) for cells in self.nuclei["value"]]
             net.record_spikes(*net.ensembles)
-        self.simulator = Simulator(net)
+        self.simulator = simulator_for(net)
 
     def _lesion(self, nucleus: str) -> Input:
         """An input that silences a nucleus while it is 1."""
@@ -94,16 +100,19 @@ class Brain:
     def _learn(self, cortex: Ensemble, post: Ensemble, first: float, error: Ensemble) -> None:
         """Synapses that start by sending `first`, and change by the one rule."""
         weights = first * nef.weights(cortex, post)
-        synapses = self.net.learn(cortex, post, self.rat.rule, weights=weights)
+        synapses = self.net.learn(cortex, post, self.rule, weights=weights)
+        self.net.plastic[-1] = replace(synapses, own_decay=self.rat.decay_seconds)
         if self.splits_delta:
-            for half, gain in (
-                (positive, self.rat.positive_gain),
-                (negative, self.rat.negative_gain),
-            ):
+            gains = {positive: self.rat.positive_gain, negative: self.rat.negative_gain}
+            for half, gain in gains.items():
                 self.halves[half].append(len(self.net.connections))
                 self.net.connect(error, synapses.error, half, gain)
         else:
             self.net.connect(error, synapses.error)
+
+    def synapses_onto(self, nucleus: str) -> list[Plastic]:
+        """The plastic synapses onto each of a nucleus's groups, the left arm's first."""
+        return [p for p in self.net.plastic if p.post in self.nuclei[nucleus]]
 
     def _critic(self, arm: int, cortex: Ensemble) -> list[Ensemble]:
         """For each phase: value cells that always fire, and quiet error cells."""
@@ -148,14 +157,20 @@ class Brain:
         inputs = {self.tonic: np.ones(1), self.view: view, self.food: food}
         return inputs | dict(zip(self.gates, shut, strict=True))
 
-    def _run(self, phase: int, reward: int = 0) -> np.ndarray:
-        """Simulate one phase, and return how strongly the readout favoured each arm."""
-        inputs = self.inputs(phase, self.arm, reward)
+    def _run(self, phase: int, reward: int = 0) -> Record:
+        """Simulate one phase."""
+        state = phase, self.arm, reward
+        if state not in self.shown:
+            self.shown[state] = self.inputs(*state)
+        inputs = self.shown[state] | {self.lesions[nucleus]: 1 for nucleus in self.rat.lesion}
         inputs[self.jitter] = self.rng.normal(0, self.rat.noise, 2) if phase == APPROACH else 0
-        inputs |= {self.lesions[nucleus]: 1 for nucleus in self.rat.lesion}
-        out = self.simulator.run(list(PHASES.values())[phase], inputs)
+        out = self.simulator.run(SECONDS[phase], inputs)
         if self.tape is not None:
             self.tape.append(out)
+        return out
+
+    def _favour(self, out: Record) -> np.ndarray:
+        """How strongly the readout favoured each arm over a phase."""
         means = np.array([out[probe].mean() for probe in self.outputs[self.rat.readout]])
         return -means if self.rat.readout == "GPi" else means
 
@@ -166,8 +181,8 @@ class Brain:
     def support(self) -> np.ndarray:
         """Wait, set off and approach. Until the rat leans one way, its arm is its last one."""
         self._run(DELAY)
-        self.arm = self._winner(self._run(GO))
-        return self._run(APPROACH)
+        self.arm = self._winner(self._favour(self._run(GO)))
+        return self._favour(self._run(APPROACH))
 
     def choose(self) -> int:
         """Go as far as the junction, and take the arm that the readout favours."""

@@ -73,8 +73,8 @@ class Schedule(Protocol):
 
 def _checked(name: str, pair: Any) -> Chances:
     if not checks.is_list(pair) or len(pair) != 2:
-        raise checks.InputError(f"{name} must be pairs of chances, not {pair!r}")
-    left, right = (checks.number(f"each of the chances in {name}", x, 0, 1) for x in pair)
+        raise checks.InputError(f"{name} must come in pairs, not {pair!r}")
+    left, right = (checks.number(f"each of the {name}", x, 0, 1) for x in pair)
     return left, right
 
 
@@ -96,12 +96,12 @@ class Blocks:
     length: int = 40
 
     def __post_init__(self) -> None:
-        checks.whole("block-length", self.length)
+        checks.whole("length", self.length)
         if not checks.is_list(self.chances) or not len(self.chances):
             raise checks.InputError(
                 f"chances must be a pair for each of the blocks, not {self.chances!r}"
             )
-        chances = tuple(_checked("blocks", pair) for pair in self.chances)
+        chances = tuple(_checked("chances", pair) for pair in self.chances)
         object.__setattr__(self, "chances", chances)
 
     @property
@@ -147,13 +147,14 @@ def play(
     """One session, a row for each trial. Trials and blocks count from 1."""
     own_seed = int(rng.spawn(1)[0].integers(2**32))
     schedule = snapshot("schedule", schedule).copy(own_seed)
-    rows, block, chances = [], 0, _checked("blocks", schedule.draw(0, None, rng))
+    rows, block = [], 0
+    chances = _checked("schedule's chances", schedule.draw(0, None, rng))
     better: list[bool] = []
     for trial in range(1, schedule.trials + 1):
         stopping.check()
         if schedule.over(better):
             block, better = block + 1, []
-            chances = _checked("blocks", schedule.draw(block, chances, rng))
+            chances = _checked("schedule's chances", schedule.draw(block, chances, rng))
         arm = chooser.choose()
         reward = int(rng.random() < chances[arm])
         chooser.learn(arm, reward)

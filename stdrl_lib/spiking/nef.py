@@ -133,6 +133,12 @@ class Ensemble:
         return inverse.times(product(wanted.T, a).T)
 
 
+def order(neurons: Ensemble) -> np.ndarray:
+    """Neurons of one dimension, sorted by encoder and then by the value at which they start."""
+    sign = neurons.encoders[:, 0]
+    return np.lexsort((sign * (1 - neurons.bias) / neurons.gain, sign))
+
+
 def evaluate(function: Function | None, points: np.ndarray) -> np.ndarray:
     """A function's values, a row for each point. `None` is the identity.
 
@@ -143,6 +149,24 @@ def evaluate(function: Function | None, points: np.ndarray) -> np.ndarray:
     if values.shape[:1] != (len(points),):
         raise checks.InputError("function must map an array of points, a row each, to a row each")
     return values.reshape(len(points), -1)
+
+
+def checked_rates(rates: ArrayLike) -> tuple[float, float]:
+    """A range of peak rates that neurons can have."""
+    slowest, fastest = finite("rates", rates, (2,)).tolist()
+    if not LOWEST_RATE <= slowest <= fastest < 1 / lif.TAU_REF:
+        raise checks.InputError(
+            f"rates must be a range from {LOWEST_RATE} Hz to below 500 Hz, not {rates!r}"
+        )
+    return slowest, fastest
+
+
+def checked_intercepts(intercepts: ArrayLike) -> tuple[float, float]:
+    """A range of intercepts that neurons can have."""
+    first, last = finite("intercepts", intercepts, (2,)).tolist()
+    if not first <= last <= 1 or first == 1:
+        raise checks.InputError(f"intercepts must be a range below 1, not {intercepts!r}")
+    return first, last
 
 
 def ensemble(
@@ -182,14 +206,8 @@ def ensemble(
     checks.instance("rng", rng, np.random.Generator, "a NumPy Generator")
     n, dims = checks.whole("n", n, 1, MAX_NEURONS), checks.whole("dims", dims, 1, 256)
     checks.number("radius", radius, 0, above=True)
-    slowest, fastest = finite("rates", rates, (2,))
-    first, last = finite("intercepts", intercepts, (2,))
-    if not LOWEST_RATE <= slowest <= fastest < 1 / lif.TAU_REF:
-        raise checks.InputError(
-            f"rates must be a range from {LOWEST_RATE} Hz to below 500 Hz, not {rates}"
-        )
-    if not first <= last <= 1 or first == 1:
-        raise checks.InputError(f"intercepts must be a range below 1, not {intercepts}")
+    slowest, fastest = checked_rates(rates)
+    first, last = checked_intercepts(intercepts)
     gain, bias = lif.gain_and_bias(rng.uniform(slowest, fastest, n), rng.uniform(first, last, n))
     e = sphere(rng, n, dims) if encoders is None else finite("encoders", encoders, (n, dims))
     if not e.any(axis=1).all():

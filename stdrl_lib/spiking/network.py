@@ -12,11 +12,12 @@ from stdrl_lib._support.matrices import product
 from stdrl_lib._support.snapshot import Snapshot, snapshot
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.nef import Ensemble, Function, taken
-from stdrl_lib.spiking.plasticity import Activity, Rule, Triplet
+from stdrl_lib.spiking.plasticity import Activity, PlasticityRule, Triplet
 
 TAU = 0.01  # a synapse's time constant, in seconds, unless another is given
 HOMEOSTATIC_HZ = 100  # a rate this far off moves a bias by one radius in a time constant
 OwnRule = Callable[[Activity], ArrayLike]
+AnyRule = PlasticityRule | Triplet | str | OwnRule
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +63,12 @@ class Plastic:
     pre: Ensemble
     post: Ensemble
     error: Port
-    rule: Rule | Snapshot  # of a function of the user's
+    rule: PlasticityRule | Snapshot  # of a function of the user's
     weights: np.ndarray
     tau: float
     feedback: np.ndarray  # each postsynaptic neuron's share of δ
     pre_factor: np.ndarray
+    own_decay: float | None = None  # a built-in rule's `decay`, for a function of the user's
 
     def homeostasis(self, dt: float) -> tuple[np.ndarray, np.ndarray]:
         """How much each postsynaptic bias rises at every step, and how much it falls at a spike."""
@@ -204,7 +206,7 @@ class Network:
         self,
         pre: Ensemble,
         post: Ensemble,
-        rule: Rule | Triplet | str | OwnRule = "rate",
+        rule: AnyRule = "rate",
         *,
         weights: ArrayLike | None = None,
         tau: float = TAU,
@@ -216,7 +218,7 @@ class Network:
         Args:
             pre: The presynaptic ensemble.
             post: The postsynaptic one.
-            rule (Rule | Triplet | str | function): A `plasticity.Rule`, the name of one, a
+            rule (PlasticityRule | Triplet | str | function): A `PlasticityRule`, the name of one, a
                 `Triplet`, or a function of your own that takes an `Activity`. The default learns on
                 any neurons, which the spike-timing rules do not.
             weights (array | None): The first weights, in current per Hz, with shape (neurons of
@@ -292,11 +294,15 @@ class Network:
             raise checks.InputError(f"{name} must belong to this network and suit this use")
 
 
-def taken_rule(rule: Rule | Triplet | str | OwnRule | Snapshot) -> Rule | Snapshot:
-    """A built-in rule, however it was named, or a user's own as it is now."""
-    if isinstance(rule, Rule | Snapshot):
-        return rule
-    return snapshot("rule", rule) if callable(rule) else Rule(rule)
+def checked_rule(rule: Any) -> Any:
+    """A `PlasticityRule`, however it was named, or else the user's own function."""
+    is_ready = callable(rule) or isinstance(rule, PlasticityRule | Snapshot)
+    return rule if is_ready else PlasticityRule(rule)
+
+
+def taken_rule(rule: AnyRule | Snapshot) -> PlasticityRule | Snapshot:
+    """A built-in rule, or a user's own as it is now."""
+    return snapshot("rule", rule) if callable(rule) else checked_rule(rule)
 
 
 def _values(source: Input | Ensemble, function: Function | None) -> np.ndarray | None:

@@ -7,7 +7,14 @@ from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
 from stdrl_lib.spiking.network import Plastic
-from stdrl_lib.spiking.plasticity import RELAX_EVERY, Activity, Rule, decay, pairing, terms
+from stdrl_lib.spiking.plasticity import (
+    RELAX_EVERY,
+    Activity,
+    PlasticityRule,
+    decay,
+    pairing,
+    terms,
+)
 
 
 class Synapses:
@@ -15,8 +22,11 @@ class Synapses:
 
     def __init__(self, plastic: Plastic, dt: float, seed: int) -> None:
         self.plastic, self.dt, self.weights = plastic, dt, plastic.weights.copy()
-        self.rule = plastic.rule if isinstance(plastic.rule, Rule) else Rule()
-        self.function = None if isinstance(plastic.rule, Rule) else plastic.rule.copy(seed)
+        if isinstance(plastic.rule, PlasticityRule):
+            self.rule, self.function = plastic.rule, None
+        else:
+            self.rule = PlasticityRule(decay=plastic.own_decay)
+            self.function = plastic.rule.copy(seed)
         self.terms = terms(self.rule, dt)
         self.rise, self.drop = plastic.homeostasis(dt)
         self.r1, self.r2 = np.zeros((2, plastic.pre.n, 1))
@@ -31,7 +41,7 @@ class Synapses:
         return self.filtered - shared + self.bias
 
     def built_in(self, now: Activity) -> np.ndarray:
-        """The change that a `Rule` makes."""
+        """The change that a `PlasticityRule` makes."""
         p, kept = self.terms, decay(self.dt, self.rule.eligibility)
         timing = now.r1 * (p.steady + now.post * pairing(p.a2_post, p.a3_post, now.o2))
         timing += now.pre * now.o1 * pairing(p.a2_pre, p.a3_pre, now.r2)

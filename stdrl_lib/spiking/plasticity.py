@@ -125,11 +125,12 @@ RELAX_EVERY = 100  # steps from one application of a rule's slow `decay` to the 
 
 
 @dataclass(frozen=True)
-class Rule(Checked):
+class PlasticityRule(Checked):
     """An error-modulated rule. Weights are in current per Hz, and δ is target minus output.
 
     All but the rate rule are Δω_ij = κ α_j ⟨e_j, δ⟩ times a spike-timing term. The last four
-    arguments are additions of ours, which the poster does not have.
+    arguments are additions of ours, which the poster does not have. In the `plasticity` module the
+    class is also called `Rule`.
 
     Args:
         name: `"printed"` has the poster's term, r1 (A2 + A3 o2) at each spike of j, with traces
@@ -152,8 +153,8 @@ class Rule(Checked):
             spike-timing term until an error comes. By default there is none.
 
     Example:
-        >>> from stdrl_lib.spiking.plasticity import Rule, Triplet
-        >>> Rule("rate").kappa, Rule(Triplet(), inhibition=True).kappa
+        >>> from stdrl_lib import PlasticityRule, Triplet
+        >>> PlasticityRule("rate").kappa, PlasticityRule(Triplet(), inhibition=True).kappa
         (3e-06, 0.0003)
     """
 
@@ -176,8 +177,11 @@ class Rule(Checked):
         object.__setattr__(self, "kappa", usual if self.kappa is None else self.kappa)
 
 
+Rule = PlasticityRule  # its other documented name
+
+
 class Terms(NamedTuple):
-    """Any `Rule` as one formula. A step's spike-timing term, for the synapse from i to j, is
+    """Any built-in rule as one formula. A step's spike-timing term, from neuron i to j, is
 
     r1_i (steady + spike_j (a2_post + a3_post o2_j)) + spike_i o1_j (a2_pre + a3_pre r2_i).
     """
@@ -195,7 +199,7 @@ class Terms(NamedTuple):
     cutoff: float  # a trace below this is set to zero
 
 
-def terms(rule: Rule, dt: float) -> Terms:
+def terms(rule: PlasticityRule, dt: float) -> Terms:
     """A rule's constants for steps of `dt` seconds."""
     named = {"nearest": POSTER, "simulator": Triplet()}
     p = rule.name if isinstance(rule.name, Triplet) else named.get(rule.name, ALL_TO_ALL)
@@ -223,9 +227,10 @@ def decay(dt: float, tau: float | None) -> float:
 class Activity(NamedTuple):
     """What a plasticity rule of your own is shown at each step.
 
-    Such a rule is a function that takes this, and returns the change in the weights. Pass it to
-    `Network.learn`, and run the network on a `PlainSimulator`. Traces are the nearest-spike ones of
-    the default `Triplet`, and do not yet include this step's spikes. The arrays are copies.
+    Such a rule is a function that takes this, and returns the change in the weights. Pass it as
+    the `rule` of a `FunctionLearning` or a `Rat`. Or pass it to `Network.learn`, and run the
+    network on a `PlainSimulator`. Traces are the nearest-spike ones of the default `Triplet`, and
+    do not yet include this step's spikes. The arrays are copies.
 
     Attributes:
         pre (numpy.ndarray): 1 for each presynaptic neuron that has just fired, and otherwise 0,

@@ -6,6 +6,8 @@ from stdrl_lib._support import stopping
 from stdrl_lib.spiking._kernel import loop
 from stdrl_lib.spiking._kernel.layout import Layout
 from stdrl_lib.spiking.network import Network, Plastic
+from stdrl_lib.spiking.plain import PlainSimulator
+from stdrl_lib.spiking.plasticity import PlasticityRule
 from stdrl_lib.spiking.running import DT, Record, Running
 
 WORK_AT_ONCE = 10**8  # neurons and synapses, times steps; Ctrl-C is heard between such parts
@@ -52,3 +54,9 @@ class Simulator(Running):
     def _weights(self, connection: Plastic) -> np.ndarray:
         padded = loop.current_weights(self._layout.state, self._plastic.index(connection))
         return padded[:, : connection.post.n]
+
+
+def simulator_for(network: Network, dt: float = DT) -> Running:
+    """The fast simulator, or the plain one if the network has a rule of the user's."""
+    is_built_in = all(isinstance(p.rule, PlasticityRule) for p in network.plastic)
+    return Simulator(network, dt) if is_built_in else PlainSimulator(network, dt)

@@ -90,6 +90,31 @@ def test_each_gain_scales_its_own_half_of_delta(chance, gain):
     assert moved(**{gain: 0}) < 0.4 * moved(**{gain: 1.01}) < 0.4 * moved(**{gain: 3})
 
 
+def test_recorded_weights_grow_for_the_arm_that_pays_and_are_kept_only_on_request():
+    sure = Blocks(((1, 1),), 6)
+    [plain] = record_bandit(schedule=sure, sample=0, outputs=False)
+    [run] = record_bandit(schedule=sure, sample=0, weights=True)
+    assert not plain.weights and not plain.outputs and plain.trials.equals(run.trials)
+    growth = (run.weights["D1"][-1] - run.weights["D1"][0]).mean(axis=(1, 2))
+    taken = int(run.trials.choice.iloc[-1] == "right")
+    assert growth[taken] > 5 * abs(growth[1 - taken])
+
+
+def test_a_rat_takes_a_built_in_rule_with_its_own_kappa():
+    def learned(**settings):
+        [run] = record_bandit(Rat(**settings), Blocks(((1, 1),), 4), sample=0)
+        return (run.values[-1] - run.values[0])[:, APPROACH].max()
+
+    assert learned(rule="rate", kappa=5e-7) > 0.1 > learned(kappa=5e-7)
+
+
+def test_a_rat_that_knows_the_phase_can_be_recorded_and_lesioned():
+    rat = Rat(gated=False, knows_phase=True, lesion="error")
+    [run] = record_bandit(rat, SHORT, sample=0)
+    assert run.rates["value"].all() and not run.rates["error"].any()
+    assert run.trials.equals(run_bandit(rat, SHORT, 1))
+
+
 def test_spike_times_are_those_of_every_neuron():
     [run] = record_bandit(schedule=SHORT, sample=None)
     left, right = run.spike_times("D1"), run.spike_times("D1", "right")
@@ -170,6 +195,7 @@ def test_the_command_writes_a_file_that_stdrl_choices_reads(tmp_path, capsys):
         "--block-length 0",
         "--block-length 1000000000000",
         "--kappa -1",
+        "--noise 2",
         "--kappa nan",
         "--positive-gain -1",
         "--decay -1",
@@ -182,6 +208,23 @@ def test_a_bad_flag_is_named_in_one_line(flags, capsys):
     assert main(["bandit", *flags.split()]) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert flags.split()[0].removeprefix("--") in line.replace("_", "-")
+
+
+def test_the_command_passes_its_noise_on(tmp_path):
+    out = tmp_path / "trials.csv"
+    main(["bandit", "--sessions", "2", "--block-length", "3", "--noise", "1", "--out", str(out)])
+    written = pd.read_csv(out).choice.tolist()
+    assert written == run_bandit(Rat(noise=1), SHORT, 2).choice.tolist()
+    assert written != run_bandit(Rat(), SHORT, 2).choice.tolist()
+
+
+def test_python_names_arguments_and_not_flags():
+    with pytest.raises(InputError, match=r"^length must"):
+        Blocks(length=0)
+    with pytest.raises(InputError, match=r"^each of the chances must"):
+        Blocks([(2, 0)])
+    with pytest.raises(InputError, match=r"^sessions × the schedule's trials"):
+        run_bandit(schedule=Blocks(length=10**12))
 
 
 def test_a_malformed_block_is_named(capsys):

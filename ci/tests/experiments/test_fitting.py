@@ -9,6 +9,7 @@ import pytest
 from scipy.optimize import differential_evolution
 
 from stdrl_lib import Blocks, Rat, Softmax, fit_choices, read_choices, run_bandit
+from stdrl_lib._support import jobs
 from stdrl_lib.cli import main
 from stdrl_lib.experiments import choice_models, choice_network, fitting
 from stdrl_lib.experiments._kernel import values
@@ -199,7 +200,8 @@ def test_the_network_predicts_a_spiking_rat_and_reads_no_future(monkeypatch):
     assert fits.parameters["network"]["kappa"] == 4e-5 and fits.held_out("network", "coin").low > 1
     past = choice_models.history(trials[:10])
     changed = past._replace(arms=np.r_[past.arms[:5], 1 - past.arms[5:]])
-    same, other = (choice_network.lead(x, {}, 1)[0].preferences for x in (past, changed))
+    with jobs.pool(1) as pool:
+        same, other = (choice_network.lead(x, {}, 0, pool)[0].preferences for x in (past, changed))
     assert (same[:6] == other[:6]).all() and (same[6:] != other[6:]).any()
 
 
@@ -207,3 +209,10 @@ def test_the_interval_of_a_chance_ends_at_one_however_few_the_recordings():
     table = pd.DataFrame({"trials": [10, 10], "coin": [-1.0, -9.0]})
     score = Fits({"coin": {}}, {}, {}, table).held_out("coin")
     assert score.value == pytest.approx(np.exp(-0.5)) and score.high == 1
+
+
+def test_the_seed_decides_the_network_and_nothing_else(monkeypatch):
+    monkeypatch.setattr(fitting, "NETWORKS", {"kappa": (8e-5,)})
+    trials = run_bandit(Softmax(0.6, 8), Blocks(((0.1, 0.9),), 30), sessions=2)
+    first, second = (fit_choices(trials, True, seed=seed).log_likelihood for seed in (0, 1))
+    assert [model for model in first if first[model] != second[model]] == ["network"]

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from stdrl_lib import PlainSimulator, Rat, Triplet
-from stdrl_lib.book.bandit.lab import RatLab
-from stdrl_lib.book.export import Export
-from stdrl_lib.book.functions.lab import FunctionLab
-from stdrl_lib.book.functions.learner import FAST, SPREAD, Learner, Setup
 from stdrl_lib.spiking.brain import Brain
+from stdrl_lib.spiking.function_learning import FAST, SPREAD, FunctionLearning, Learner
 from stdrl_lib.spiking.plasticity import Rule
+from stdrl_lib.widgets.export import Export
+from stdrl_lib.widgets.functions import FunctionLab
 from stdrl_lib.widgets.lab import bundle
+from stdrl_lib.widgets.rat import RatLab
 
 RUN = """([network, inputs, steps]) => {
   const simulator = new Simulator(network), spikes = [];
@@ -66,7 +66,7 @@ def assert_same(page, net, inputs, steps):
     ids=range(4),
 )
 def test_a_learning_network_fires_and_learns_as_in_python(page, rule):
-    learner = Learner(Setup("square", rule, FAST, SPREAD))
+    learner = Learner(FunctionLearning("square", rule, FAST, SPREAD))
     assert_same(page, learner.network, {learner.x: [0.6], learner.target: [0.36]}, 120)
 
 

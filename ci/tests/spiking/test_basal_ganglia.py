@@ -6,7 +6,7 @@ import pytest
 
 from ci.benchmarks.peer import in_nengo
 from stdrl_lib._support.checks import InputError
-from stdrl_lib.book.selection.study import HOLD, select
+from stdrl_lib.experiments.selection import HOLD, select_action
 from stdrl_lib.spiking import basal_ganglia as bg
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.running import DT
@@ -40,7 +40,7 @@ def test_no_action_is_inhibited_less_than_a_more_salient_one(channels):
 
 
 def test_every_spiking_nucleus_follows_the_rate_model():
-    runs, exact = select(OFFERS, runs=6), bg.equilibrium(OFFERS)
+    runs, exact = select_action(OFFERS, runs=6), bg.equilibrium(OFFERS)
     for nucleus in bg.THRESHOLDS:
         mean = np.mean([run.settled(nucleus) for run in runs], axis=0)
         assert mean == pytest.approx(exact[nucleus], abs=0.15 if nucleus == "thalamus" else 0.08)
@@ -89,6 +89,6 @@ def test_nengos_own_basal_ganglia_has_the_same_wiring():
 
 @pytest.mark.parametrize("salience", [[0.1, np.nan], [], [0.0] * 65])
 def test_bad_saliences_are_refused(salience):
-    for function in bg.equilibrium, select:
+    for function in bg.equilibrium, select_action:
         with pytest.raises(InputError, match=r"salience|channels"):
             function(salience)

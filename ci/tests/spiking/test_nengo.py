@@ -5,8 +5,15 @@ import numpy as np
 import pytest
 
 from ci.benchmarks.peer import in_nengo
-from stdrl_lib.book.functions.learner import FAST, SPREAD, Learner, Setup, random_walk, smooth
 from stdrl_lib.spiking import lif
+from stdrl_lib.spiking.function_learning import (
+    FAST,
+    SPREAD,
+    FunctionLearning,
+    Learner,
+    random_walk,
+    smooth,
+)
 from stdrl_lib.spiking.network import Network
 from stdrl_lib.spiking.plasticity import Rule
 from stdrl_lib.spiking.simulator import Simulator
@@ -59,7 +66,7 @@ def test_spike_counts_and_a_filtered_channel(dt):
 
 def test_the_rate_rule_is_nengos_pes():
     """This also shows that the benchmark's two networks do the same work."""
-    learner = Learner(Setup("square", Rule("rate"), FAST, SPREAD))
+    learner = Learner(FunctionLearning("square", Rule("rate"), FAST, SPREAD))
     x = random_walk(learner.rng, 8, 1)
     peer, parts = in_nengo(learner.network, {learner.x: x, learner.target: smooth(x**2)})
     with peer:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from stdrl_lib import InputError, Network, PlainSimulator, Rat, Simulator, Triplet
-from stdrl_lib.book.functions.learner import random_walk
 from stdrl_lib.spiking.brain import Brain
+from stdrl_lib.spiking.function_learning import random_walk
 from stdrl_lib.spiking.plasticity import POSTER, Rule, weight_change
 
 RULES = [

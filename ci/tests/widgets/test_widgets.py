@@ -8,18 +8,18 @@ import pytest
 
 import stdrl_lib
 from stdrl_lib._support.checks import InputError
-from stdrl_lib.book.bandit.lab import RatLab
-from stdrl_lib.book.functions.lab import FunctionLab
-from stdrl_lib.book.selection.lab import SelectionLab
 from stdrl_lib.experiments.bandit import record_bandit
 from stdrl_lib.figures import style
 from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, Rat
 from stdrl_lib.spiking.brain import TIE
 from stdrl_lib.spiking.maze import Blocks
 from stdrl_lib.widgets.explorer import Explorer
+from stdrl_lib.widgets.functions import FunctionLab
 from stdrl_lib.widgets.lab import bundle
 from stdrl_lib.widgets.maze import BIN, MazeLab
 from stdrl_lib.widgets.pendulum import PendulumLab
+from stdrl_lib.widgets.rat import RatLab
+from stdrl_lib.widgets.selection import SelectionLab
 from stdrl_lib.widgets.synapse import SynapseLab
 from stdrl_lib.widgets.timing import TimingLab
 

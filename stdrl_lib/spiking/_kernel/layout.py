@@ -10,7 +10,7 @@ from stdrl_lib._support import checks
 from stdrl_lib._support.lanes import WIDTH
 from stdrl_lib.spiking._kernel import state
 from stdrl_lib.spiking.network import Network, Plastic
-from stdrl_lib.spiking.plasticity import RELAX_EVERY, Rule, decay, terms
+from stdrl_lib.spiking.plasticity import RELAX_EVERY, PlasticityRule, decay, terms
 
 
 class Slots(dict[Any, slice]):
@@ -41,8 +41,10 @@ def _flat(arrays: Iterable[np.ndarray]) -> np.ndarray:
     return np.concatenate([[], *parts], out=_zeros(sum(map(len, parts))))
 
 
-def _built_in(p: Plastic) -> Rule:
-    checks.instance("rule", p.rule, Rule, "a built-in one: run your own on a PlainSimulator")
+def _built_in(p: Plastic) -> PlasticityRule:
+    checks.instance(
+        "rule", p.rule, PlasticityRule, "a built-in one: run your own on a PlainSimulator"
+    )
     return p.rule  # type: ignore[return-value]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.seeds import generator
-from stdrl_lib.book.export import Export
 from stdrl_lib.spiking import brain as wiring
 from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, PHASES, Rat
+from stdrl_lib.widgets.export import Export
 from stdrl_lib.widgets.lab import Lab, bundle, slider
 from stdrl_lib.widgets.maze import BIN, NEURONS, STEPS, time_slider, trial_layout
 
@@ -70,17 +70,20 @@ class RatLab(Lab):
     """A living rat, whose rewards, lesions and dopamine can be changed while it runs.
 
     Args:
-        rat: Its settings. Its lesion and its gains are where the controls start.
+        rat: Its settings. Its lesion and its gains are where the controls start. Its rule must
+            be built in, with no `eligibility`, and it cannot be one that `knows_phase`.
         seed: A whole number from 0, which decides its neurons and its luck.
 
     Example:
         >>> from stdrl_lib import Rat
-        >>> from stdrl_lib.book.bandit.lab import RatLab
+        >>> from stdrl_lib.widgets.rat import RatLab
         >>> lab = RatLab(Rat(lesion="D2"))
     """
 
     def __init__(self, rat: Rat = USUAL_RAT, seed: int = 0) -> None:
         checks.instance("rat", rat, Rat)
+        if rat.knows_phase:
+            raise checks.InputError("a lab cannot run a rat with knows_phase")
         lesions = list(dict.fromkeys([(), *((name,) for name in NUCLEI), tuple(rat.lesion)]))
         names = [" and ".join(nuclei) or "none" for nuclei in lesions]
         gains = {"positive_gain": "gain on δ > 0", "negative_gain": "gain on δ < 0"}

@@ -1,6 +1,5 @@
-"""Two rats with no gates, in which a trace in each synapse has to carry the credit instead."""
+"""A rat with no gates, in which a trace in each synapse has to carry the credit instead."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,6 @@ from stdrl_lib.spiking.actor_critic import APPROACH, ASSEMBLY, GO, PHASES, REWAR
 from stdrl_lib.spiking.brain import FIRST_VALUES, GROUP, Brain
 from stdrl_lib.spiking.nef import Ensemble
 from stdrl_lib.spiking.network import Input
-from stdrl_lib.spiking.plasticity import Rule
-
-
-@dataclass(frozen=True)
-class Traced(Rat):
-    """A rat whose synapses each keep an eligibility trace, with this time constant in seconds."""
-
-    gated: bool = False
-    eligibility: float | None = 0.1
-    knows_the_phase: bool = False  # whether it is a `PhaseBrain`
-
-    @property
-    def rule(self) -> Rule:
-        return replace(super().rule, eligibility=self.eligibility)
 
 
 class PhaseBrain(Brain):
@@ -44,9 +29,18 @@ class PhaseBrain(Brain):
         net.connect(self.food, error, transform=np.eye(2)[arm], tau=0.02)  # as slow as V is
         net.connect(value, error, transform=-1)
         self._learn(place, value, FIRST_VALUES[APPROACH], error)
+        self.nuclei["cortex"].append(place)
+        self.nuclei["value"].append(value)
+        self.nuclei["error"].append(error)
         return [error] * len(PHASES)
 
     def inputs(self, phase: int, arm: int, reward: int) -> dict[Input, Any]:
         view = np.full(2, float(phase in (GO, APPROACH)))
         at_the_end = (phase == REWARD) * np.eye(2)[arm]
         return super().inputs(phase, arm, reward) | {self.view: view, self.at_the_end: at_the_end}
+
+
+def brain_of(rat: Rat, rng: np.random.Generator, record: bool = False) -> Brain:
+    """The kind of brain that a rat's settings ask for."""
+    kind = PhaseBrain if rat.knows_phase else Brain
+    return kind(rat, rng, record)

@@ -5,15 +5,16 @@ from typing import Any
 from stdrl_lib._support.checks import InputError
 from stdrl_lib.spiking import lif
 from stdrl_lib.spiking.network import Input, Network, Plastic
-from stdrl_lib.spiking.plasticity import RELAX_EVERY, Rule, decay, terms
+from stdrl_lib.spiking.plasticity import RELAX_EVERY, PlasticityRule, decay, terms
 from stdrl_lib.spiking.running import DT
 from stdrl_lib.widgets.lab import packed
 
 
 def exported_rule(plastic: Plastic) -> dict[str, Any]:
     """The constants of a plastic matrix's rule."""
-    rule, (rise, drop) = plastic.rule, plastic.homeostasis(DT)
-    if not isinstance(rule, Rule) or rule.eligibility or (plastic.pre_factor != 1).any():
+    rule = plastic.rule
+    rise, drop = plastic.homeostasis(DT)
+    if not isinstance(rule, PlasticityRule) or rule.eligibility or (plastic.pre_factor != 1).any():
         raise InputError("a lab can run only a built-in rule, with no eligibility or pre_factor")
     return terms(rule, DT)._asdict() | {
         "kappa": rule.kappa,
@@ -55,9 +56,15 @@ class Export:
             for c in net.connections
         ]
         plastic = [
-            {name: number[getattr(p, name)] for name in ("pre", "post", "error")}
-            | {"weights": packed(p.weights), "feedback": packed(p.feedback)}
-            | {"kept": decay(DT, p.tau), "rule": exported_rule(p)}
+            {
+                "pre": number[p.pre],
+                "post": number[p.post],
+                "error": number[p.error],
+                "weights": packed(p.weights),
+                "feedback": packed(p.feedback),
+                "kept": decay(DT, p.tau),
+                "rule": exported_rule(p),
+            }
             for p in net.plastic
         ]
         self.data = {

@@ -6,27 +6,34 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from stdrl_lib.book.export import Export, exported_rule
-from stdrl_lib.book.functions.learner import TASKS, WALK, Learner, Setup
-from stdrl_lib.book.functions.study import NEURONS
-from stdrl_lib.book.nef.figures import order
-from stdrl_lib.spiking.nef import evaluate
+from stdrl_lib.spiking.function_learning import (
+    ACTIVE,
+    FAST,
+    SLOW,
+    SPREAD,
+    TASKS,
+    WALK,
+    FunctionLearning,
+    Learner,
+)
+from stdrl_lib.spiking.nef import evaluate, order
 from stdrl_lib.spiking.network import TAU
-from stdrl_lib.spiking.plasticity import Rule, decay
+from stdrl_lib.spiking.plasticity import PlasticityRule, decay
 from stdrl_lib.spiking.running import DT
+from stdrl_lib.widgets.export import Export, exported_rule
 from stdrl_lib.widgets.lab import Lab, bundle
 
 FUNCTIONS = {"x²": "square", "x": "channel", "x₁x₂": "product"}
-KINDS = {"slow and active": "slow and active", "the authors’": "original"}
+KINDS = {"slow and active": (SLOW, ACTIVE), "the authors’": (FAST, SPREAD)}
 RULES = {  # for each kind of neuron
-    "all-to-all": (Rule("printed", 3e-4), Rule("printed", 1e-5)),
-    "nearest-spike": (Rule("nearest", 2e-3), Rule("nearest", 3e-4)),
-    "simulator’s": (Rule("simulator", 2e-3), Rule("simulator", 3e-4)),
+    "all-to-all": (PlasticityRule("printed", 3e-4), PlasticityRule("printed", 1e-5)),
+    "nearest-spike": (PlasticityRule("nearest", 2e-3), PlasticityRule("nearest", 3e-4)),
+    "simulator’s": (PlasticityRule("simulator", 2e-3), PlasticityRule("simulator", 3e-4)),
     "with homeostasis": (
-        Rule("nearest", 2e-3, homeostasis=10),
-        Rule("nearest", 1e-3, homeostasis=10),
+        PlasticityRule("nearest", 2e-3, homeostasis=10),
+        PlasticityRule("nearest", 1e-3, homeostasis=10),
     ),
-    "rate": (Rule("rate", 3e-5), Rule("rate", 3e-6)),
+    "rate": (PlasticityRule("rate", 3e-5), PlasticityRule("rate", 3e-6)),
 }
 
 
@@ -43,35 +50,34 @@ def _coefficients(task: str) -> dict[str, Any]:
 
 
 def _world(task: str, kind: int) -> dict[str, Any]:
-    rates, intercepts = NEURONS[list(KINDS.values())[kind]]
-    learner = Learner(Setup(task, rates=rates, intercepts=intercepts))
+    rates, intercepts = list(KINDS.values())[kind]
+    learner = Learner(FunctionLearning(task, rates=rates, intercepts=intercepts))
     blank = np.zeros_like(learner.synapses.weights)  # random ones would only make the page larger
     synapses = replace(learner.synapses, weights=blank)
     learner.network.plastic = [synapses]
     export = Export(learner.network)
-    parts = {
-        "input": learner.x,
-        "target": learner.target,
-        "output": learner.output,
-        "post": synapses.post,
+    return _coefficients(task) | {
+        "input": export.number[learner.x],
+        "target": export.number[learner.target],
+        "output": export.number[learner.output],
+        "post": export.number[synapses.post],
+        "network": export.data,
+        "rules": [exported_rule(replace(synapses, rule=rule[kind])) for rule in RULES.values()],
+        "smoothing": decay(DT, TAU),
+        "walk": WALK,
+        "rows": order(synapses.pre).tolist(),
+        "columns": order(synapses.post).tolist(),
+        "gains": synapses.post.gain.round(3).tolist(),
     }
-    return (
-        _coefficients(task)
-        | {name: export.number[part] for name, part in parts.items()}
-        | {
-            "network": export.data,
-            "rules": [exported_rule(replace(synapses, rule=rule[kind])) for rule in RULES.values()],
-            "smoothing": decay(DT, TAU),
-            "walk": WALK,
-            "rows": order(synapses.pre).tolist(),
-            "columns": order(synapses.post).tolist(),
-            "gains": synapses.post.gain.round(3).tolist(),
-        }
-    )
 
 
 class FunctionLab(Lab):
-    """One of the chapter's networks, learning live."""
+    """One of the networks of `learn_function`, learning live.
+
+    Example:
+        >>> from stdrl_lib.widgets.functions import FunctionLab
+        >>> lab = FunctionLab()
+    """
 
     def __init__(self) -> None:
         controls = {

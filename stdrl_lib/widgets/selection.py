@@ -1,15 +1,20 @@
 """The lab in which the saliences can be dragged."""
 
-from stdrl_lib.book.export import Export
-from stdrl_lib.book.selection.study import circuit
+from stdrl_lib.spiking.basal_ganglia import circuit
 from stdrl_lib.spiking.network import Network
+from stdrl_lib.widgets.export import Export
 from stdrl_lib.widgets.lab import Lab, bundle, slider
 
 SALIENCES = 0.8, 0.4, 0.3
 
 
 class SelectionLab(Lab):
-    """The spiking basal ganglia with three actions, live."""
+    """The spiking basal ganglia with three actions, live.
+
+    Example:
+        >>> from stdrl_lib.widgets.selection import SelectionLab
+        >>> lab = SelectionLab()
+    """
 
     def __init__(self) -> None:
         net = Network(seed=0)
