@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.bandit.published import KIM, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.bandit.study import early_and_late
+from stdrl_lib.book.bandit.study import by_trial, early_and_late
 from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import Recording
@@ -115,8 +115,9 @@ def neurons(runs: list[Recording]) -> Claim:
     )
 
 
-def healthy(trials: pd.DataFrame) -> Claim:
-    """Whether the rat lasts, from the table that `long_sessions` gives."""
+def healthy(runs: list[Recording]) -> Claim:
+    """Whether the rat lasts through some long sessions."""
+    trials = by_trial(runs)
     early, late = early_and_late(trials)
     kept = {name: stats.mean(late[name] / early[name]) for name in NUCLEI}
     worst, change = least(kept), stats.mean(late.better - early.better)

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stdrl_lib.book.bandit.published import KIM_LEFT, KIM_SPIKES, KIM_WINDOW
+from stdrl_lib.book.bandit.study import by_trial
 from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.selection.figures import draw_raster
 from stdrl_lib.experiments import stats
@@ -184,7 +185,7 @@ def maze_trial(run: Recording, trial: int) -> Plot:
 
 
 @styled
-def health(conditions: dict[str, pd.DataFrame], stretch: int) -> Plot:
+def health(conditions: dict[str, list[Recording]], stretch: int) -> Plot:
     """Two nuclei's rates, and the better arm's share, in stretches of some long sessions."""
     figure, grid = panels(1, 3, height=2.9)
     measures = {
@@ -192,9 +193,10 @@ def health(conditions: dict[str, pd.DataFrame], stretch: int) -> Plot:
         "thalamus": ("B  Thalamus", "Thalamic rate (Hz)"),
         "better": ("C  Choices", "Share of the better arm"),
     }
+    lives = {name: by_trial(runs) for name, runs in conditions.items()}
     tables = []
     for axes, (column, (title, label)) in zip(grid, measures.items(), strict=True):
-        for (name, trials), colour in zip(conditions.items(), [BASELINE, MECHANISM], strict=True):
+        for (name, trials), colour in zip(lives.items(), [BASELINE, MECHANISM], strict=True):
             middles = ((trials.trial - 1) // stretch + 0.5) * stretch
             runs = trials.assign(middle=middles).pivot_table(column, "session", "middle")
             drawn = draw_band(axes, runs.columns, stats.band(runs), colour, name)

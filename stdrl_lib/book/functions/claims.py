@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from stdrl_lib.book.functions.study import Results
 from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed, most
+from stdrl_lib.experiments.function_learning import FunctionRuns
 from stdrl_lib.experiments.stats import Estimate, median
 
-Tasks = Mapping[str, Results]
+Tasks = Mapping[str, FunctionRuns]
 LEARNED = 0.75
 IS_LEARNED = (
     f"A task is learned if, in the median run, training removes at least {LEARNED:.0%} of the "

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stdrl_lib.book.functions.learner import Learner, smooth
-from stdrl_lib.book.functions.study import Results
 from stdrl_lib.book.kit.columns import named
-from stdrl_lib.book.nef.figures import order
 from stdrl_lib.book.rule.figures import COLORS
+from stdrl_lib.experiments.function_learning import FunctionRuns
 from stdrl_lib.experiments.stats import median_band
 from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, shade, styled
+from stdrl_lib.spiking.function_learning import Learner, Shown, smooth
+from stdrl_lib.spiking.nef import order
 
 
 def _band(axes: Axes, x: np.ndarray, runs: np.ndarray, label: str, **line: Any) -> pd.DataFrame:
@@ -29,8 +29,8 @@ def _level(axes: Axes, x: np.ndarray, runs: np.ndarray, label: str, **line: Any)
 
 @styled
 def curves(
-    results: Mapping[str, Results],
-    rivals: Mapping[str, Results] | None = None,
+    results: Mapping[str, FunctionRuns],
+    rivals: Mapping[str, FunctionRuns] | None = None,
     *,
     labels: tuple[str, str] = ("learning", "rival"),
 ) -> Plot:
@@ -39,7 +39,7 @@ def curves(
     figure, grid = panels(rows, 2, height=1.3 + 1.6 * rows, sharex=True, squeeze=False)
     drawn = []
     for axes, (task, found) in zip(grid.flat, results.items(), strict=False):
-        x, error = found.setup.times, found.learned.rmse
+        x, error = found.times, found.learned.rmse
         best = found.control.rmse
         lines = [_band(axes, x, error, labels[0], color=MECHANISM, marker="o", markersize=3)]
         if rivals:
@@ -58,7 +58,7 @@ def curves(
 
 
 @styled
-def outputs(shown: Mapping[str, tuple[np.ndarray, ...]], dt: float) -> Plot:
+def outputs(shown: Mapping[str, Shown], dt: float) -> Plot:
     """A panel for each result of `Learner.present`: the first output and its delayed target."""
     figure, grid = panels(
         len(shown), height=1.8 * len(shown), sharex=True, sharey=True, squeeze=False
@@ -100,13 +100,15 @@ def matrices(learner: Learner) -> Plot:
 
 
 @styled
-def final_errors(found: Mapping[str, Mapping[str, Results]]) -> Plot:
-    """The last RMSE of every run. `found` is keyed by task, and then by condition."""
-    conditions = list(next(iter(found.values())))
-    figure, grid = panels(1, len(found), 1.2 + 0.4 * len(conditions), sharey=True, squeeze=False)
+def final_errors(found: Mapping[tuple[str, str], FunctionRuns]) -> Plot:
+    """The last RMSE of every run. `found` is keyed by task and condition."""
+    tasks = list(dict.fromkeys(task for task, _ in found))
+    conditions = list(dict.fromkeys(condition for _, condition in found))
+    figure, grid = panels(1, len(tasks), 1.2 + 0.4 * len(conditions), sharey=True, squeeze=False)
     rows = []
-    for axes, (task, by_condition) in zip(grid.flat, found.items(), strict=True):
-        for place, (condition, result) in enumerate(by_condition.items()):
+    for axes, task in zip(grid.flat, tasks, strict=True):
+        for place, condition in enumerate(conditions):
+            result = found[task, condition]
             first, last = result.learned.rmse.T[[0, -1]]
             span, best = [place - 0.45, place + 0.45], np.median(result.control.rmse)
             axes.plot([np.median(first)] * 2, span, ":", color=CONTROL, label="no learning")
@@ -123,7 +125,7 @@ def final_errors(found: Mapping[str, Mapping[str, Results]]) -> Plot:
 
 
 @styled
-def health(results: Mapping[str, Results]) -> Plot:
+def health(results: Mapping[str, FunctionRuns]) -> Plot:
     """For up to four conditions: the error, the output neurons' rate and their silent share."""
     figure, grid = panels(2, 2, height=4.8, sharex=True)
     styles = (CONTROL, "x"), (BASELINE, "s"), (MECHANISM, "o"), (COLORS["rate"], "^")
@@ -132,7 +134,7 @@ def health(results: Mapping[str, Results]) -> Plot:
     for axes, title, (measure, label) in zip(grid.flat, titles, measures.items(), strict=False):
         for (kind, found), (color, marker) in zip(results.items(), styles, strict=False):
             runs = getattr(found.learned, measure)
-            band = _band(axes, found.setup.times, runs, kind, color=color, marker=marker)
+            band = _band(axes, found.times, runs, kind, color=color, marker=marker)
             drawn.append(named(band, median=label))
         axes.set(title=title, ylabel=label, xlabel="training (s)", ylim=(0, None))
         axes.tick_params(labelbottom=True)

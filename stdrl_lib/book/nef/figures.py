@@ -18,14 +18,8 @@ from stdrl_lib.figures.style import (
     panels,
     styled,
 )
-from stdrl_lib.spiking.nef import Ensemble
+from stdrl_lib.spiking.nef import Ensemble, order
 from stdrl_lib.spiking.plain import lif_step
-
-
-def order(neurons: Ensemble) -> np.ndarray:
-    """Neurons of one dimension, sorted by encoder and then by the value at which they start."""
-    sign = neurons.encoders[:, 0]
-    return np.lexsort((sign * (1 - neurons.bias) / neurons.gain, sign))
 
 
 def _colors(neurons: Ensemble) -> list[str]:

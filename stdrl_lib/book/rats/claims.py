@@ -10,15 +10,9 @@ from stdrl_lib.experiments.fitting import Fits
 SCORE = "A score is the geometric mean of the chance given to each held-out choice."
 
 
-def after_reversal(trials: pd.DataFrame) -> pd.Series:
-    """Each session's share of the better arm, in the 20 trials after each change."""
-    early = choices.since_change(trials) <= choices.AFTER_CHANGE
-    return choices.events(trials).better_arm.where(early).groupby(trials.session).mean()
-
-
 def depression(depressed: pd.DataFrame, plain: pd.DataFrame) -> Claim:
     """Whether Kubota's mechanism helps the spiking rule."""
-    early = [after_reversal(trials) for trials in (depressed, plain)]
+    early = [choices.after_change(trials) for trials in (depressed, plain)]
     found = stats.difference(*early)
     return Claim(
         id="book-depression-relearning",

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
 from stdrl_lib.book.kit.columns import named
-from stdrl_lib.book.selection.study import HOLD, Selection
 from stdrl_lib.experiments import stats
+from stdrl_lib.experiments.selection import HOLD, Selection
 from stdrl_lib.figures.style import (
     CONTROL,
     DATA,
