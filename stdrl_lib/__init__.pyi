@@ -10,8 +10,8 @@ from .experiments.choice_file import read_choices as read_choices
 from .experiments.choices import measures as measures
 from .experiments.compare import compare as compare
 from .experiments.fitting import fit_choices as fit_choices
-from .experiments.function_learning import learn_function as learn_function
-from .experiments.function_learning import least_squares as least_squares
+from .experiments.functions import learn_function as learn_function
+from .experiments.functions import least_squares as least_squares
 from .experiments.pendulum import pendulum as pendulum
 from .experiments.pendulum import sweep as sweep
 from .experiments.replay import replay as replay

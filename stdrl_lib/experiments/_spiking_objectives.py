@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from stdrl_lib._support import checks, jobs
-from stdrl_lib.experiments import bandit, choices, function_learning
+from stdrl_lib.experiments import bandit, choices, functions
 from stdrl_lib.experiments._objectives import Entry, Measure, Objective
 from stdrl_lib.experiments._own_plasticity import pool_for, taken
 from stdrl_lib.experiments._ranges import Range
-from stdrl_lib.experiments.function_learning import Training
+from stdrl_lib.experiments.functions import Training
 from stdrl_lib.spiking.function_learning import TASKS, FunctionLearning
 from stdrl_lib.spiking.maze import Schedule
 from stdrl_lib.spiking.plasticity import PlasticityRule
@@ -71,15 +71,15 @@ class OnFunctions(Objective):
             for setting, runs in entries
         ]
         if measure == "control_rmse":  # which needs no training
-            return function_learning.controls(groups, self.test_seconds, seed, pool)
+            return functions.controls(groups, self.test_seconds, seed, pool)
         training = Training(self.seconds, 1, self.test_seconds)
-        return function_learning.run_groups(groups, training, seed, pool)
+        return functions.run_groups(groups, training, seed, pool)
 
     def pool(
         self, setting: FunctionLearning, workers: int | None, executor: Executor | None
     ) -> AbstractContextManager[Executor]:
         setting = replace(setting, task=self.tasks[0]) if self.tasks else setting
-        return pool_for(setting, function_learning.first_weights, True, workers, executor)
+        return pool_for(setting, functions.first_weights, True, workers, executor)
 
 
 def _share(name: str, trials: pd.DataFrame) -> float:

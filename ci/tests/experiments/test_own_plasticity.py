@@ -22,7 +22,7 @@ from stdrl_lib import (
     select_action,
 )
 from stdrl_lib.experiments._own_plasticity import pool_for
-from stdrl_lib.experiments.function_learning import first_weights
+from stdrl_lib.experiments.functions import first_weights
 from stdrl_lib.spiking.plasticity import POSTER
 
 BRIEF = {"seconds": 0.3, "tests": 1, "test_seconds": 0.2}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed, most
-from stdrl_lib.experiments.function_learning import FunctionRuns
+from stdrl_lib.experiments.functions import FunctionRuns
 from stdrl_lib.experiments.stats import Estimate, median
 
 Tasks = Mapping[str, FunctionRuns]

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.rule.figures import COLORS
-from stdrl_lib.experiments.function_learning import FunctionRuns
+from stdrl_lib.experiments.functions import FunctionRuns
 from stdrl_lib.experiments.stats import median_band
 from stdrl_lib.figures.style import BASELINE, CONTROL, DATA, MECHANISM, Plot, panels, shade, styled
 from stdrl_lib.spiking.function_learning import Learner, Shown, smooth
