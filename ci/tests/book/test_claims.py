@@ -1,54 +1,33 @@
-"""Every claim is tried twice: where its mechanism works, and where that is switched off."""
+"""Each claim on Sarsa is tried twice: where its mechanism works, and where that is switched off."""
 
 import re
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import stdrl_lib
 from ci.book.chapter import all_chapters
+from ci.tests.book.test_spiking_claims import CLAIMS as SPIKING
 from stdrl_lib import (
-    Blocks,
     Learning,
-    Rat,
-    Softmax,
-    Triplet,
-    record_bandit,
-    run_bandit,
 )
-from stdrl_lib.book.bandit import claims as bandit
-from stdrl_lib.book.bandit.published import KIM_SPIKES
-from stdrl_lib.book.bandit.study import long_sessions, search
-from stdrl_lib.book.bandit.ungated import Traced
 from stdrl_lib.book.figure1 import claims as figure1
 from stdrl_lib.book.figure2 import claims as kubota
 from stdrl_lib.book.figure2.study import range_ratio
-from stdrl_lib.book.functions import claims as functions
-from stdrl_lib.book.functions.learner import Setup
-from stdrl_lib.book.functions.study import learn
 from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim
 from stdrl_lib.book.kit.display import card
 from stdrl_lib.book.kit.methods import BOTH, CONSTANT, DEPRESSION, REPLACING
 from stdrl_lib.book.pendulum import claims as pendulum
 from stdrl_lib.book.pendulum.study import watch
-from stdrl_lib.book.rats import claims as rats
-from stdrl_lib.book.rule import claims as rule
-from stdrl_lib.book.rule.study import FITS
 from stdrl_lib.book.silences import claims as silences
 from stdrl_lib.book.why import claims as why
 from stdrl_lib.book.your_task import claims as your_task
 from stdrl_lib.book.your_task.study import Outcome
-from stdrl_lib.experiments.choice_models import MODELS
-from stdrl_lib.experiments.fitting import Fits
 from stdrl_lib.experiments.replay import Replays
 from stdrl_lib.experiments.stats import Estimate
-from stdrl_lib.spiking.plasticity import POSTER, Rule
 from stdrl_lib.td.settings import Settings
-
-SURE = Blocks(((0, 1), (1, 0)), 24)
 
 
 @cache
@@ -99,46 +78,6 @@ def cliff(depression, replacing=1):
     return stdrl_lib.compare("CliffWalking-v1", methods=methods, alphas=[0.2], **sizes)
 
 
-@cache
-def taught(on, task="channel", error="vector"):
-    setup = Setup(task, error=error, seconds=30 if on else 0.1, tests=1, test_seconds=1)
-    return {task: learn(setup if on else replace(setup, rule=Rule(kappa=0)), runs=6)}
-
-
-def rat(on, **settings):
-    return Rat(**settings) if on else Rat(kappa=0)
-
-
-def like_the_rat(on):
-    """No network of ours passes, so a Q-learner shows that the claim can."""
-    return run_bandit(Softmax(0.9, 2.2) if on else Softmax(alpha=0), sessions=100)
-
-
-def error_cells(on):
-    """Nor do our error cells pass, so they are given the rat's own profile, or else none."""
-    runs = record_bandit(schedule=Blocks(length=1), sessions=3, sample=0)
-    profile = np.array([0, 0, *KIM_SPIKES]) if on else np.ones(7)
-    return [replace(run, rates={"error": profile + run.rates["error"] / 1e4}) for run in runs]
-
-
-def q_learner(alpha, beta, seed=0):
-    return run_bandit(Softmax(alpha, beta), Blocks(), 12, seed)
-
-
-def with_phases(eligibility):
-    rat = Traced(kappa=1.3e-4, eligibility=eligibility, knows_the_phase=True)
-    return search(rat, {}, Blocks(((0, 1),), 30), budget=2, report=8).trials
-
-
-def fits(model, on):
-    """Made-up scores of 40 recordings, in which one model has something that the rest lack."""
-    names, rng = [*MODELS, "network"], np.random.default_rng(0)
-    table = pd.DataFrame(rng.normal(-69, 1, (40, len(names))), columns=names).assign(trials=100)
-    table[model] += 3 * on
-    return Fits({name: {} for name in names}, {}, {}, table)
-
-
-WITHOUT_TRIPLETS = {name: replace(model, a3_plus=0) for name, model in FITS.items()}
 CLAIMS = {
     "kubota-repeats": lambda on: pendulum.repeats(
         [
@@ -206,48 +145,6 @@ CLAIMS = {
     "book-replacing-first": lambda on: your_task.replacing_first(
         {"cliff": Outcome(cliff(0.5, 0.1 if on else 1), penalised=1, lingering=0)}
     ),
-    "book-triplet-fit": lambda on: rule.triplet_fit(FITS if on else WITHOUT_TRIPLETS),
-    "book-triplet-half": lambda on: rule.triplet_half([POSTER if on else Triplet()]),
-    "be-printed-index": lambda on: rule.misprint(
-        taught(True) if on else taught(True, error="misprint")
-    ),
-    "be-linear": lambda on: functions.maps("linear", taught(on)),
-    "be-nonlinear": lambda on: functions.maps("non-linear", taught(on, "square")),
-    "be-arbitrary": lambda on: functions.arbitrary(taught(True) | taught(on, "square")),
-    "be-vector-error": lambda on: functions.vector_error(taught(True), taught(not on)),
-    "be-weights-differ": lambda on: functions.weights_differ(taught(on)),
-    "be-as-good": lambda on: functions.as_good(
-        {
-            task: replace(x, control=x.control._replace(rmse=2 * x.control.rmse))
-            for task, x in taught(on).items()
-        }
-    ),
-    "be-actor-critic": lambda on: bandit.actor_and_critic(
-        record_bandit(rat(on), SURE, 4, sample=0)
-    ),
-    "be-basal-ganglia": lambda on: bandit.basal_ganglia(
-        run_bandit(Rat(), SURE, 6), run_bandit(rat(on), SURE, 6)
-    ),
-    "be-rat-behaviour": lambda on: bandit.behaviour(like_the_rat(on)),
-    "be-rat-neurons": lambda on: bandit.neurons(error_cells(on)),
-    "book-depression-relearning": lambda on: rats.depression(
-        q_learner(0.8, 5 if on else 0), q_learner(0.8, 0, 1)
-    ),
-    "book-network-predicts": lambda on: rats.network_beats_coin(fits("network", on)),
-    "book-network-best": lambda on: rats.network_is_best(fits("network", on)),
-    "book-depression-in-rats": lambda on: rats.depression_in_rats(fits("depression", on)),
-    "be-simulator-rule": lambda on: functions.simulator_rule(taught(on, "square")),
-    "book-homeostasis": lambda on: functions.homeostasis(taught(on)),
-    "book-healthy": lambda on: bandit.healthy(
-        long_sessions(
-            Rat(kappa=1.2e-4, decay=30 if on else None),
-            [Blocks(((0.7, 0.2), (0.2, 0.7)) * 10, 15)] * 3,
-        )
-    ),
-    "book-trace-alone": lambda on: bandit.eligibility(*[run_bandit(rat(on), SURE, 6)] * 2)[0],
-    "book-trace-with-phases": lambda on: bandit.eligibility(*[with_phases(1 if on else None)] * 2)[
-        1
-    ],
 }
 
 
@@ -261,7 +158,7 @@ def test_a_claim_can_pass_and_fails_without_its_mechanism(name):
 
 def test_every_claim_in_the_book_is_tried_here():
     text = "".join(chapter.text for chapter in all_chapters() if chapter.is_lesson)
-    assert set(re.findall(r'"((?:kubota|be|book)-[\w-]+)": "', text)) == set(CLAIMS)
+    assert set(re.findall(r'"((?:kubota|be|book)-[\w-]+)": "', text)) == {*CLAIMS, *SPIKING}
 
 
 def test_an_early_lead_and_a_late_deficit_do_not_cancel():
