@@ -9,7 +9,7 @@ from ci.record.stored import Pages, digest
 from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 OF_A_CLAIM = "verdict", "estimate", "interval", "finding"
-TEXTS = {"text/plain", "text/html", "text/latex"}  # an output with any other type is not a table
+OF_THE_BUILD = "offline"  # this field depends on whether the downloads were made, and is no result
 
 
 def _printed(output: Any) -> str:
@@ -17,7 +17,10 @@ def _printed(output: Any) -> str:
     if output.get("name") == "stdout":
         return "".join(output.text)
     data = output.get("data", {})
-    return "".join("".join(data[kind]) for kind in sorted(data)) if data.keys() <= TEXTS else ""
+    if 'class="book-table"' in (html := "".join(data.get("text/html", ""))):
+        return html
+    is_text = data.keys() <= {"text/plain", "text/latex"}  # and no figure, lab or card
+    return "".join(data.get("text/plain", "")) if is_text else ""
 
 
 def _page(chapter: Chapter) -> dict[str, Any]:
@@ -38,6 +41,7 @@ def _page(chapter: Chapter) -> dict[str, Any]:
         f"{report['section']}: {field}": value
         for report in results.outputs(run, REPORT_MIME)
         for field, value in report["fields"].items()
+        if field != OF_THE_BUILD
     }
     return found | {"numbers in the text": fields} if fields else found
 

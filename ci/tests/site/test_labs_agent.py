@@ -1,7 +1,6 @@
 """The pendulum lab's JavaScript agent, run in Chromium and held to the Python one."""
 
 import json
-import math
 import re
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from scipy.stats import kstest, mannwhitneyu
 
 import stdrl_lib
+from stdrl_lib._support.arithmetic import sin
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv
@@ -16,8 +16,8 @@ from stdrl_lib.td.settings import Settings
 from stdrl_lib.widgets.lab import bundle
 from stdrl_lib.widgets.pendulum import TASK
 
-# A pendulum near the top doubles any error several times a second, and sines differ between
-# libraries in their last bit. So the lab's own sine is checked against Python's, then replaced.
+# A pendulum near the top doubles any error several times a second, and the two sines add up their
+# series in different orders. So the lab's own sine is checked against Python's, then replaced.
 REPLAY = """([task, learner, draws, sines]) => {
   const sin = sine, steps = [], tables = [];
   let drawn = 0, sineGap = 0;
@@ -57,7 +57,7 @@ def python_steps(settings, trials):
     agent = Agent(env.states, env.actions, settings, rng)
     sines, steps, tables, standing = [], [], [], []
     swing = body.step
-    body.step = lambda action: (sines.append(math.sin(body.theta)), swing(action))[1]
+    body.step = lambda action: (sines.append(sin(body.theta)), swing(action))[1]
     while len(tables) < trials and not agent.diverged:
         standing.append(0)
         for t, step in enumerate(agent.trial(env)):
