@@ -7,15 +7,15 @@ import time
 from ci.book.chapter import Chapter
 
 # Rough processor seconds at paper scale. Only their proportions matter.
-USUAL = 10
+USUAL = 6
 SLOW = {
-    "figure2": 250,
-    "silences": 130,
-    "why": 550,
-    "your-task": 400,
-    "functions": 600,
-    "bandit": 550,
-    "rats": 300,
+    "figure2": 170,
+    "silences": 35,
+    "why": 70,
+    "your-task": 35,
+    "functions": 115,
+    "bandit": 160,
+    "rats": 30,
 }
 
 

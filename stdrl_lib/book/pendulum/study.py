@@ -1,6 +1,7 @@
 """Single trials of a trained agent, step by step."""
 
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any
     return watched
 
 
-def swing_ups() -> list[Watched]:
-    """Twenty trials from hanging, after 300 of training under Table 1. The best comes first."""
-    trials = watch(Settings(), after=300, trials=20, start="hanging")
-    return sorted(trials, key=lambda trial: -trial.upright)
+def swing_ups(settings: Settings, agents: int, after: int, trials: int) -> list[Watched]:
+    """Some trials from hanging, of each of some trained agents. The best comes first."""
+    watched = [watch(settings, after, trials, run, start="hanging") for run in range(agents)]
+    return sorted(chain.from_iterable(watched), key=lambda trial: -trial.upright)
