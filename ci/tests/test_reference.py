@@ -103,3 +103,13 @@ def test_all_that_the_top_package_offers_is_in_the_reference():
     documented = {id(pkgutil.resolve_name(name)) for name in ENTRIES}
     offered = [getattr(stdrl_lib, name) for name in stdrl_lib.__all__]
     assert all(id(x) in documented or inspect.ismodule(x) for x in offered)
+
+
+EXPERIMENTS = """pendulum sweep replay compare tune learn_function least_squares select_action
+run_bandit record_bandit fit_choices"""
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS.split())
+def test_every_experiment_takes_a_seed_and_its_workers_alike(name):
+    parameters = inspect.signature(getattr(stdrl_lib, name)).parameters
+    assert [parameters[x].default for x in ("seed", "workers", "executor")] == [0, None, None]

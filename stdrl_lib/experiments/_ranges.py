@@ -133,11 +133,12 @@ def _axis(setting: Any, name: str, given: Any, usual: Range | None) -> Axis:
         if usual is None:
             raise checks.InputError(f"over must give {name} a range, as in {{{name!r}: (1, 100)}}")
         return usual
-    if isinstance(given, tuple) and len(given) == 2:
+    if isinstance(given, tuple) and len(given) == 2 and not isinstance(given[0], str):
         return _range(setting, name, given, usual)
-    if not checks.is_list(given) or not (values := tuple(dict.fromkeys(given))):
+    values = list(given) if checks.is_list(given) else []
+    if not values:
         raise checks.InputError(f"over must give {name} a range (low, high), or a list of values")
-    return Listed(values)
+    return Listed(tuple(x for i, x in enumerate(values) if x not in values[:i]))
 
 
 def axes_of(setting: Any, over: Any, usual: Mapping[str, Range]) -> dict[str, Axis]:

@@ -147,9 +147,7 @@ class Tuned:
         return as_shown(self.values[name]) + " (edge)" * (name in self.edges)
 
     def __str__(self) -> str:
-        return ", ".join(
-            f"{name} {self.shown(name) or as_shown(value)}" for name, value in self.values.items()
-        )
+        return ", ".join(f"{name} {self.shown(name) or 'has no effect'}" for name in self.values)
 
 
 def _on_a_task(

@@ -94,6 +94,13 @@ def test_a_measure_of_your_own_goes_the_way_that_you_say(goal, best):
     assert found.best.epsilon == best and found.edges == []  # both ends are ε's own limits
 
 
+def test_a_parameter_with_nothing_to_do_is_not_shown_as_tuned():
+    over = {"mu": None, "traces": ("replacing", "accumulating")}
+    assert str(tune(Settings(rho=1), over, runs=8, trials=2)).startswith(
+        "mu has no effect, traces "
+    )
+
+
 def test_a_setting_that_diverges_loses_whatever_its_score():
     options = {"measure": lambda runs: runs.settings.alpha, "goal": "max", "trials": 30}
     assert tune(Settings(rho=1), {"alpha": [0.05, 50]}, runs=4, **options).best.alpha == 0.05
@@ -152,6 +159,7 @@ def test_the_command_says_first_what_it_held_fixed(tmp_path, monkeypatch, capsys
         (Settings(), [], {}, "at least one parameter"),
         (Settings(), ["torque"], {}, "give torque a range"),
         (Settings(), {"alpha": 0.5}, {}, r"range \(low, high\), or a list"),
+        (Settings(), {"alpha": [[1, 2]]}, {}, "alpha must be a finite number"),
         (Settings(), {"alpha": (1, 0.1)}, {}, "high end of alpha"),
         (Settings(), {"rho": (0, 2)}, {}, "rho must be"),
         (Settings(), {"alpha": [0.1, 0.2, 0.3]}, {"runs": 2}, "at least 3"),
