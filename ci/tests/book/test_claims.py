@@ -97,7 +97,10 @@ CLAIMS = {
     ),
     "kubota-fewer-trials": lambda on: kubota.fewer_trials(by_rho(on)),
     "kubota-every-rho": lambda on: kubota.every_rho(by_rho(on)),
-    "kubota-near-optimal": lambda on: kubota.near_optimal(by_rho(on) | {0.8: depressed(on)}),
+    "kubota-near-optimal": lambda on: kubota.near_optimal(
+        {rho: swings(alpha=0.6, runs=128) if on else constant() for rho in (0.6, 0.8)}
+        | {1.0: constant()}
+    ),
     "kubota-wider-range": lambda on: kubota.easier_tuning(
         {0.8: range_ratio(valley(0.8 if on else 1, 1), valley(1, 0))}
     ),

@@ -36,7 +36,7 @@ SURE = Blocks(((0, 1), (1, 0)), 24)
 def taught(on, task="channel", error="vector"):
     rule = PlasticityRule("printed", 3e-4 if on else 0)
     setting = FunctionLearning(task, rule, error=error, control_noise=0.03)
-    return {task: learn_function(setting, 6, seconds=30 if on else 0.1, tests=1, test_seconds=1)}
+    return {task: learn_function(setting, 6, seconds=150 if on else 0.1, tests=1, test_seconds=1)}
 
 
 def rat(on, **settings):
@@ -66,14 +66,16 @@ def with_phases(eligibility):
 
 
 def long_sessions(decay):
-    schedule = Blocks(((0.5, 0), (0, 0.5)) * 10, 15)
-    return record_bandit(Rat(kappa=1.2e-4, decay=decay), schedule, 3, sample=0, outputs=False)
+    """The last tenth has no reversal, so that a healthy rat cannot fall short there by luck."""
+    schedule = Blocks((*((0.7, 0), (0, 0.7)) * 8, *[(0.7, 0)] * 4), 15)
+    return record_bandit(Rat(kappa=1.2e-4, decay=decay), schedule, 2, sample=0, outputs=False)
 
 
 def fits(model, on):
     """Made-up scores of 40 recordings, in which one model has something that the rest lack."""
     names, rng = [*MODELS, "network"], np.random.default_rng(0)
-    table = pd.DataFrame(rng.normal(-69, 1, (40, len(names))), columns=names).assign(trials=100)
+    noise = rng.normal(size=(40, len(names)))
+    table = pd.DataFrame(noise - noise.mean(axis=0) - 69, columns=names).assign(trials=100)
     table[model] += 3 * on
     return Fits({name: {} for name in names}, {}, {}, table)
 
@@ -112,7 +114,7 @@ CLAIMS = {
     "book-depression-in-rats": lambda on: rats.depression_in_rats(fits("depression", on)),
     "be-simulator-rule": lambda on: functions.simulator_rule(taught(on, "square")),
     "book-homeostasis": lambda on: functions.homeostasis(taught(on)),
-    "book-healthy": lambda on: bandit.healthy(long_sessions(10 if on else None)),
+    "book-healthy": lambda on: bandit.healthy(long_sessions(5 if on else None)),
     "book-trace-alone": lambda on: bandit.eligibility(*[run_bandit(rat(on), SURE, 6)] * 2)[0],
     "book-trace-with-phases": lambda on: bandit.eligibility(*[with_phases(1 if on else None)] * 2)[
         1

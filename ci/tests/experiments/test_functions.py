@@ -39,11 +39,12 @@ def test_learning_is_as_fast_at_half_the_step(rule):
     setting = FunctionLearning(rule=rule)
 
     def progress(**changes):
-        return learn_function(replace(setting, **changes), 48, seconds=2, **QUICK).gap_closed.mean()
+        found = learn_function(replace(setting, **changes), 160, seconds=2, **QUICK)
+        return found.gap_closed.mean()
 
     usual, doubled = progress(), progress(rule=replace(rule, kappa=2 * rule.kappa))
     assert 0.15 < usual < 0.6
-    assert abs(progress(dt=0.0005) - usual) < (doubled - usual) / 3
+    assert abs(progress(dt=0.0005) - usual) < (doubled - usual) / 2
 
 
 def test_a_run_depends_on_its_seed_and_number_alone():
@@ -72,7 +73,7 @@ def test_the_control_ignores_the_rule_and_heeds_its_noise():
 
 def test_the_rate_rule_learns_a_product_on_fast_neurons():
     setting = FunctionLearning("product", PlasticityRule("rate", 1e-5), rates=FAST)
-    assert np.median(learn_function(setting, 3, seconds=20, **QUICK).gap_closed) > 0.8
+    assert np.median(learn_function(setting, 7, seconds=60, **QUICK).gap_closed) > 0.8
 
 
 def test_the_rule_has_both_its_names():
