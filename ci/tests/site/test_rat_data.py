@@ -18,7 +18,7 @@ def test_the_documented_command_gives_the_shipped_results(monkeypatch, capsys):
         pytest.skip("STDRL_RAT_DATA does not name a folder that holds basal_ganglia_data.mat")
     file = Path(os.environ["STDRL_RAT_DATA"], "basal_ganglia_data.mat")
     shipped = json.loads(data.SUMMARY.read_bytes())
-    # All nine settings of the network take twelve processor minutes, so only its best is run again.
+    # All nine settings of the network take six processor minutes, so only its best is run again.
     best = shipped["fits"]["parameters"]["network"]
     monkeypatch.setattr(fitting, "NETWORKS", {name: (best[name],) for name in fitting.NETWORKS})
     monkeypatch.setattr(sys, "argv", ["data", str(file)])
@@ -26,7 +26,7 @@ def test_the_documented_command_gives_the_shipped_results(monkeypatch, capsys):
     found = json.loads(capsys.readouterr().out)
     assert found["summary"] == shipped["summary"] and found["source"] == shipped["source"]
     for model, sums in shipped["fits"]["by_recording"].items():
-        # Spikes differ with a processor's rounding, and a search stops a little short of its top.
+        # Where the same bits are not promised, the network's spikes may differ.
         assert np.sum(found["fits"]["by_recording"][model]) == pytest.approx(np.sum(sums), rel=1e-3)
     for model in "coin", "wsls", "q", "forgetting":
         assert found["fits"]["parameters"][model] == pytest.approx(
