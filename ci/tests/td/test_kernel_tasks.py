@@ -147,6 +147,7 @@ def test_a_faulty_table_is_refused(transitions, start, said):
         (FastRule(lambda d, visit: None), "returned nothing"),
         (FastRule(lambda d, visit: 0.5 if visit.visits < 3 else None), "returned nothing"),
         (FastRule(lambda d, visit: visit.speed), "rule cannot be compiled.*speed"),
+        (FastRule(lambda d, visit, x: x * visit.speed, constants=(0.5,)), "compiled.*speed"),
     ],
 )
 def test_a_faulty_rule_gets_one_line(rule, said):

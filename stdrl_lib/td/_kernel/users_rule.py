@@ -51,11 +51,12 @@ def _appending(inner: Callable[..., Any], place: int, constant: Any) -> Callable
     def any_other(numbers: int, arguments: Any) -> Any:
         return inner(numbers, (*arguments, constant))
 
-    return register_jitable(a_float if isinstance(constant, float) else any_other)
+    return numba.njit(a_float if isinstance(constant, float) else any_other)
 
 
 def _compile(function: Callable[..., float], constants: tuple[Any, ...]) -> Any:
-    whole_call = register_jitable(lambda numbers, arguments: function(*arguments))
+    # The layers are `njit` functions, through which an error in the rule passes in its own words.
+    whole_call: Any = numba.njit(lambda numbers, arguments: function(*arguments))
     for place, constant in reversed(list(enumerate(constants))):
         whole_call = _appending(whole_call, place, constant)
 
