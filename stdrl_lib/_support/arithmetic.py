@@ -73,8 +73,9 @@ def _series(coefficients: tuple[float, ...], x: Any) -> Any:
     return total
 
 
+@register_jitable(forceinline=True, error_model="numpy")
 def exp(x: Any) -> Any:
-    """eˣ, for a number or an array."""
+    """eˣ, for a number. In Python it also takes an array."""
     x = np.maximum(x, VANISHING)
     doublings = np.rint(x / (LN2_HEAD + LN2_TAIL))
     rest = x - doublings * LN2_HEAD - doublings * LN2_TAIL

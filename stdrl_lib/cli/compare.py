@@ -14,6 +14,7 @@ from stdrl_lib.cli.flags import (
     users_file,
 )
 from stdrl_lib.experiments._methods import BUILT_IN, MECHANISM
+from stdrl_lib.experiments._objectives import TUNABLE
 from stdrl_lib.experiments.compare import compare
 from stdrl_lib.td.settings import Learning
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-steps", type=int, help="steps in a trial (default: the task's limit, or 1000)")
     add("--rules", nargs="+", default=[], help=f"more methods: {OTHERS}, or my_module:my_rule")
     add("--alphas", type=float, nargs="+", help="to try (default: 0.05 to 3.2)")
-    add("--tune-all", action="store_true", help="search the whole ranges of alpha, lam, rho and mu")
+    add("--tune-all", action="store_true", help="search the whole range of every rate of every method")
     add(
         "--tuning-runs",
         type=int,
@@ -40,8 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_window(parser, "take the mean return over these trials (default: all)")
     add("--plot", type=Path, metavar="FILE.png", help="(default: a new file named after the task)")
     add_run_arguments(parser)
-    add_flags(parser, Learning, several=("rho", "mu", "lam"), omit=("alpha", "rule"))
-    parser.epilog = "Give --rho, --mu or --lam several values to have just those tried."
+    add_flags(parser, Learning, several=TUNABLE, omit=("alpha", "rule"))
+    parser.epilog = "Give --rho, --mu, --lam, --n0 or --power several values to have those tried."
 
 
 def run(args: argparse.Namespace) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from stdrl_lib._support import checks
+from stdrl_lib.experiments._objectives import OF_A_COUNT, TUNABLE
 from stdrl_lib.td.fast_rule import FastRule
-from stdrl_lib.td.rules import RULES, Rule, rule_for
+from stdrl_lib.td.rules import RULES, Count, Rule, rule_for
 from stdrl_lib.td.settings import Learning, Task
 
 AnyMethod = Learning | FastRule | type[Rule] | str
 Lists = dict[str, list[float] | None]  # what each parameter is to try; None is its usual range
-TUNABLE = "alpha", "lam", "rho", "mu"
 ALPHAS = 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2
 BASELINE, MECHANISM, RIVAL = "constant α", "depression", "replacing traces"
 BUILT_IN: dict[str, dict[str, Any]] = {
@@ -59,7 +61,11 @@ def _named(argument: str, given: Any, base: Learning) -> dict[str, Entrant]:
 
 
 def _check_all_are_used(keywords: Mapping[str, Any], entrants: Sequence[Entrant]) -> None:
-    """Refuse a keyword that every method overrides, as a `Learning` does."""
+    """Refuse a keyword that no method has a use for, or that every `Learning` overrides."""
+    counts = any(issubclass(rule_for(x.learning, x.own_rule), Count) for x in entrants)
+    for name in sorted(OF_A_COUNT & keywords.keys()):
+        if not counts and np.any(keywords[name] != getattr(Learning, name)):
+            raise checks.InputError(f"{name} reaches no method: add the rule count")
     if not all(entrant.is_whole for entrant in entrants):
         return
     for name, value in keywords.items():

@@ -14,10 +14,12 @@ from stdrl_lib.experiments._ranges import Range
 from stdrl_lib.experiments.pendulum import MAX_TRIALS, Runs, run_settings
 from stdrl_lib.experiments.replay import Replays, run_replays
 from stdrl_lib.experiments.stats import counted
-from stdrl_lib.td.settings import Learning, Settings
+from stdrl_lib.td.settings import COUNTS, Learning, Settings
 
 Entry = tuple[Any, range]  # a setting, and the numbers of the runs that it is to get
 Window = tuple[int, int]  # the first and the last trial that count, from 1
+TUNABLE = "alpha", "lam", "rho", "mu", "n0", "power"  # the rates of a Sarsa learner
+OF_A_COUNT = {"n0", "power"}
 
 
 class Measure(NamedTuple):
@@ -71,17 +73,21 @@ class OfSarsa(Objective):
         "lam": Range(0.0, 1.0, origin=1.02),
         "rho": Range(0.0, 1.0, origin=1.0003),
         "mu": Range(0.0, 1.0, origin=-2e-6),
+        "n0": Range(0.1, 1e5, origin=0.0),
+        "power": Range(0.0, 4.0, origin=-0.3),
         "recovery": Range(0.0, 1.0, origin=-2e-6),
         "gamma": Range(0.0, 1.0, origin=1.003),
         "epsilon": Range(0.0, 1.0, origin=-0.01),
     }
 
     def usually_tuned(self, setting: Learning) -> list[str]:
-        return [name for name in ("alpha", "lam", "rho", "mu") if name not in self.idle(setting)]
+        return [name for name in TUNABLE if name not in self.idle(setting)]
 
     def idle(self, setting: Learning) -> set[str]:
-        depresses = not setting.is_constant and setting.rule not in ("count", "bound")
-        return set() if depresses else {"rho", "mu"}
+        if setting.rule in COUNTS:
+            return {"rho", "mu"} if setting.rule == "count" else {"rho"}
+        depresses = not setting.is_constant and setting.rule != "bound"
+        return OF_A_COUNT if depresses else OF_A_COUNT | {"rho", "mu"}
 
     def diverged(self, result: Any) -> int:
         return int(np.sum(result.diverged))

@@ -11,12 +11,12 @@ import numpy as np
 
 from stdrl_lib._support import checks, jobs
 from stdrl_lib._support.keys import is_surely_ours
-from stdrl_lib.experiments._objectives import Entry, Measure, OfSarsa, Window
+from stdrl_lib.experiments._objectives import OF_A_COUNT, Entry, Measure, OfSarsa, Window
 from stdrl_lib.experiments._problem import Problem
 from stdrl_lib.experiments._runs import Method, TaskRun, task_run, task_runs
 from stdrl_lib.experiments.stats import counted
 from stdrl_lib.td._kernel.tasks import compiled_form
-from stdrl_lib.td.rules import Rule
+from stdrl_lib.td.rules import Count, Rule
 from stdrl_lib.td.settings import Learning
 
 
@@ -29,7 +29,7 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True)
 class OnATask(OfSarsa):
-    """`own_rule` is a subclass of `Rule`, which may use any parameter in any way."""
+    """`own_rule` is a subclass of `Rule`, which may use ρ and μ in any way."""
 
     problem: Problem
     trials: int = 200
@@ -50,7 +50,9 @@ class OnATask(OfSarsa):
         return {"return": Measure(lambda played: played.returns[:, columns], "max")}
 
     def idle(self, setting: Learning) -> set[str]:
-        return set() if self.own_rule else super().idle(setting)
+        if self.own_rule:
+            return set() if issubclass(self.own_rule, Count) else OF_A_COUNT
+        return super().idle(setting)
 
     def play(
         self, entries: list[Entry], measure: str | None, seed: int, pool: Executor

@@ -13,7 +13,7 @@ from stdrl_lib._support import checks
 from stdrl_lib.td.fast_rule import FastRule
 
 EDGE = 0.03  # a value this near an end of its line is at that end
-SYMBOLS = {"alpha": "α", "lam": "λ", "rho": "ρ", "mu": "μ", "kappa": "κ"}
+SYMBOLS = {"alpha": "α", "lam": "λ", "rho": "ρ", "mu": "μ", "n0": "n₀", "power": "p", "kappa": "κ"}
 
 
 @dataclass(frozen=True)

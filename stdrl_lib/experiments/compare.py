@@ -105,8 +105,8 @@ def compare(
             from `**learning`.
         methods: Methods of the same kinds, in place of the usual three.
         alphas: The learning rates to try, each above 0. By default they are 0.05 to 3.2, doubling.
-        tune_all: Whether to search the whole ranges of α, λ, ρ and μ, as far as each method has
-            them. One that you give a value or a list keeps to that.
+        tune_all: Whether to search the whole ranges of α and λ, of depression's ρ and μ, and of a
+            count's n₀ and p. One that you give a value or a list keeps to that.
         tuning_runs: The runs for each setting of the method that has the most, at least 1. With
             `tune_all`, each method gets 100 times this many in all.
         runs: The runs that are reported for each method, at least 2.
@@ -116,8 +116,8 @@ def compare(
         seed: A whole number from 0, on which all random draws depend.
         workers: The cores to use, from 1 to 1,024. By default it is all of them.
         executor: Any `concurrent.futures.Executor` to run on, in place of `workers`.
-        **learning: Any keyword of `Learning` but `alpha` and `rule`. Give `rho`, `mu` or `lam` a
-            list of values to have it tuned.
+        **learning: Any keyword of `Learning` but `alpha` and `rule`. Give `rho`, `mu`, `lam`, `n0`
+            or `power` a list of values to have it tuned.
 
     Returns:
         Each method's best setting and its reported runs.

@@ -9,7 +9,8 @@ import pandas as pd
 from stdrl_lib._support import checks
 from stdrl_lib._support.files import as_text
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments._methods import MECHANISM, TUNABLE
+from stdrl_lib.experiments._methods import MECHANISM
+from stdrl_lib.experiments._objectives import OF_A_COUNT, TUNABLE
 from stdrl_lib.experiments._on_task import OnATask
 from stdrl_lib.experiments._ranges import SYMBOLS, Axis
 from stdrl_lib.experiments._search import is_grid
@@ -18,7 +19,7 @@ from stdrl_lib.figures.compare import comparison
 from stdrl_lib.figures.style import Plot
 from stdrl_lib.td.settings import Learning
 
-IN_ASCII = str.maketrans({symbol: name for name, symbol in SYMBOLS.items()})
+IN_ASCII = str.maketrans({SYMBOLS[name]: name for name in ("alpha", "lam", "rho", "mu", "kappa")})
 UNREPEATABLE = (
     "These results cannot be repeated: a run gave other returns when it was played again. The task "
     "or a rule ignores its seed, or keeps state outside itself."
@@ -189,7 +190,9 @@ class Comparison:
     def _about_fixed(self) -> list[str]:
         """What was held fixed, and where a method differs from that."""
         first, axes = next(iter(self.learning.values())), self._axes
-        shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in axes}
+        has_count = any(not OF_A_COUNT <= self._tasks[k].idle(x) for k, x in self.learning.items())
+        unsaid = axes.keys() if has_count else axes.keys() | OF_A_COUNT
+        shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in unsaid}
         notes = [f"Held fixed: {_listed(shared)}."]
         for method, best in self.learning.items():
             differing = [name for name in shared if getattr(best, name) != shared[name]]
@@ -225,7 +228,7 @@ class Comparison:
 
     def __str__(self) -> str:
         """Greek letters are spelt out, since not every console or file can hold them."""
-        table = self.table.rename(columns=lambda name: name.translate(IN_ASCII))
+        table = self.table.rename(columns={symbol: name for name, symbol in SYMBOLS.items()})
         table["method"] = [name.translate(IN_ASCII) for name in self.returns]
         lines = [*self._about_fixed(), table.to_string(index=False)]
         lines += [*self._about_runs(), *self._cautions()]

@@ -246,8 +246,8 @@ def tune(
             (low, high) for a range, a list for just those values, or None for its usual range. A
             `FastRule`'s constants go by the names of its function's arguments. A plasticity
             rule's go by the names of its fields, if it is a `PlasticityRule` or a dataclass of your
-            own. By default it is the model's rates, such as α, λ, κ, and the ρ and μ of a learner
-            that depresses.
+            own. By default it is the model's rates, such as α, λ and κ, the ρ and μ of a learner
+            that depresses, and the n₀ and p of one that counts.
         runs: The budget, up to a million. Ranges need at least 8 runs, and lists one for each of
             their combinations.
         seed: A whole number from 0, on which all random draws depend.

@@ -8,6 +8,7 @@ import numpy as np
 from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import users_code
 from stdrl_lib._support.frozen import jitted, seed_compiled_code
+from stdrl_lib.td.counting import counted_rate
 from stdrl_lib.td.equations import depress, synapse_step
 from stdrl_lib.td.fast_rule import FastRule, Visit
 from stdrl_lib.td.settings import Learning
@@ -143,9 +144,11 @@ class Global(Depression):
 
 
 class Count(Rule):
-    """A state's rate falls with the square root of its visits, and never recovers.
+    """At its n-th visit, a state's rate falls to (1 + (n − 1)/n₀)^−p of α, and never recovers.
 
-    Its name is `"count"`, and its arguments are those of `Rule`.
+    Its name is `"count"`. n₀ and p are the learner's `n0` and `power`, whose defaults give 1/√n.
+    Under the name `"leaky-count"`, every count loses the share μ at each step, so that old visits
+    are forgotten. Its arguments are those of `Rule`.
 
     Example:
         >>> import numpy as np
@@ -160,8 +163,10 @@ class Count(Rule):
         self.visits = np.zeros(states)
 
     def factor(self, step: Step, traces: np.ndarray) -> np.ndarray:
+        p = self.learning
+        self.visits *= 1 - p.leak
         self.visits[step.state] += 1
-        self.d[step.state] = 1 / np.sqrt(self.visits[step.state])
+        self.d[step.state] = counted_rate(self.visits[step.state], p.n0, p.power)
         return self.d
 
 
@@ -214,6 +219,7 @@ RULES: dict[str, type[Rule]] = {
     "shuffled": Shuffled,
     "global": Global,
     "count": Count,
+    "leaky-count": Count,
     "bound": Bound,
 }
 

@@ -10,7 +10,8 @@ from stdrl_lib._support.parameters import Checked, choice, number
 from stdrl_lib.td.fast_rule import FastRule
 
 C = TypeVar("C", bound=type)
-RULE_NAMES = "depression", "shuffled", "global", "count", "bound"
+RULE_NAMES = "depression", "shuffled", "global", "count", "leaky-count", "bound"
+COUNTS = "count", "leaky-count"
 ABOUT_RULE = f"step-size rule: {', '.join(RULE_NAMES)}, or a FastRule (my_module:my_rule)"
 
 
@@ -43,7 +44,7 @@ class Learning(Checked):
 
     rho: float = number(0.6, 0.0, 1.0, text="share of d that survives a visit")
     alpha: float = number(0.8, 0.0, 1000.0, above=True, text="learning rate")
-    mu: float = number(0.04, 0.0, 1.0, text="recovery of d per step")
+    mu: float = number(0.04, 0.0, 1.0, text="recovery of d, or leak of a count, per step")
     gamma: float = number(0.98, 0.0, 1.0, text="discount per step")
     lam: float = number(0.8, 0.0, 1.0, text="decay of the eligibility trace per step")
     epsilon: float = number(0.1, 0.0, 1.0, text="chance of a random action")
@@ -54,6 +55,8 @@ class Learning(Checked):
         "accumulating", "replacing", "true-online", text="kind of eligibility trace"
     )
     rule: str | FastRule = field(default="depression", metadata={"help": ABOUT_RULE})
+    n0: float = number(1.0, 0.001, 1e9, text="number of visits at which a count starts to tell")
+    power: float = number(0.5, 0.0, 10.0, text="power of a count by which the rate falls")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -77,7 +80,12 @@ class Learning(Checked):
         """The share of 1 − d that a state regains in a step without a visit."""
         if isinstance(self.rule, FastRule) and self.rule.recovery is not None:
             return float(self.rule.recovery)
-        return 0.0 if self.rule in ("count", "bound") else self.mu
+        return 0.0 if self.rule in (*COUNTS, "bound") else self.mu
+
+    @property
+    def leak(self) -> float:
+        """The share of its count that a state loses in a step."""
+        return self.mu if self.rule == "leaky-count" else 0.0
 
 
 @_documented

@@ -1,6 +1,6 @@
 """The names of the learners that several chapters compare, and their picks as cells of a table."""
 
-from stdrl_lib.experiments._methods import TUNABLE
+from stdrl_lib.experiments._objectives import TUNABLE
 from stdrl_lib.experiments._ranges import SYMBOLS
 from stdrl_lib.experiments.tuning import Tuned
 

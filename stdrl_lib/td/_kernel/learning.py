@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from stdrl_lib._support.arithmetic import whole_power
 from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import inlined
 from stdrl_lib._support.frozen import seed_compiled_code
@@ -21,6 +22,7 @@ from stdrl_lib.td._kernel.table import (
 )
 from stdrl_lib.td._kernel.users_rule import address_of, call_rule, numbers_of
 from stdrl_lib.td.agent import BAD_FACTOR, BAD_REWARD, DIVERGENCE
+from stdrl_lib.td.counting import counted_rate
 from stdrl_lib.td.equations import synapse_step, td_error
 from stdrl_lib.td.fast_rule import FastRule
 from stdrl_lib.td.settings import Learning
@@ -35,6 +37,7 @@ CODES = {
     "shuffled": SHUFFLED,
     "global": GLOBAL,
     "count": COUNT,
+    "leaky-count": COUNT,
     "bound": BOUND,
 }
 DIVERGED = -1
@@ -46,6 +49,7 @@ MEMORY = np.dtype(
         ("coverage", "i8"),  # how many states have been visited
     ]
 )
+TALLY = np.dtype([("n", "f8"), ("since", "i8")])  # a state's count, and the step of its last visit
 
 
 class LazyAgent(NamedTuple):
@@ -54,12 +58,16 @@ class LazyAgent(NamedTuple):
     table: Table
     memory: np.ndarray  # one MEMORY
     partner: np.ndarray  # under the shuffled rule, the state that a visit to each state depresses
+    tallies: np.ndarray  # under a count, a TALLY for each state
     gamma: float
     decay: float  # c = γλ
     epsilon: float
     rho: float
     mu: float
     recovery: float
+    n0: float
+    power: float
+    leak: float
     traces: int
     rule: int
     address: int  # of a `FastRule`'s machine code
@@ -83,12 +91,16 @@ def lazy_agent(states: int, actions: Any, p: Learning, rng: np.random.Generator)
         table=empty(states, actions, p.alpha, p.gamma * p.lam, m, first),
         memory=np.array([(1.0, 0.0, 1.0, 0)], MEMORY),
         partner=rng.permutation(states if rule == SHUFFLED else 0).astype(np.uintp),
+        tallies=np.zeros(states if rule == COUNT else 0, TALLY),
         gamma=p.gamma,
         decay=p.gamma * p.lam,
         epsilon=p.epsilon,
         rho=p.rho,
         mu=p.mu,
         recovery=p.recovery,
+        n0=p.n0,
+        power=p.power,
+        leak=p.leak,
         traces=CODES[p.traces],
         rule=rule,
         address=address,
@@ -170,6 +182,16 @@ def _shuffled(agent: LazyAgent, t: int, s: int, delta: float) -> float:
 
 
 @inlined()
+def _count(agent: LazyAgent, t: int, s: int) -> float:
+    """A count leaks only when it is read, by as much as it would have since the last visit."""
+    tally, state, now = agent.tallies[s], agent.table.states[s], agent.table.clock[0].elapsed + t
+    kept = whole_power(1 - agent.leak, now - tally.since) if agent.leak else 1.0
+    tally.n, tally.since = kept * tally.n + 1, now
+    state.d = counted_rate(tally.n, agent.n0, agent.power)
+    return state.d
+
+
+@inlined()
 def _bound(agent: LazyAgent, step: Any) -> float:
     s, a, _, s_next, a_next, discount = step
     e, memory = agent.table.e, agent.memory[0]
@@ -205,9 +227,7 @@ def _factors(agent: LazyAgent, t: int, step: Any, delta: float) -> tuple[float, 
     if agent.rule == BOUND:
         return 1.0, _bound(agent, step)
     if agent.rule == COUNT:
-        state = agent.table.states[s]
-        state.d = 1 / math.sqrt(state.visits)
-        return state.d, 1.0
+        return _count(agent, t, s), 1.0
     return _users(agent, step), 1.0
 
 
