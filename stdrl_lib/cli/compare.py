@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from stdrl_lib._support import files
+from stdrl_lib._support import checks, files
 from stdrl_lib._support.checks import InputError
 from stdrl_lib.cli.flags import (
     add_flags,
@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--trials", type=int, default=200, help="trials in a run (default: 200)")
     add_window(parser, "take the mean return over these trials (default: all)")
     add("--plot", type=Path, metavar="FILE.png", help="(default: a new file named after the task)")
+    add("--block", type=int, help="trials in each point of the plot (default: 20 points in all)")
     add_run_arguments(parser)
     add_flags(parser, Learning, several=TUNABLE, omit=("alpha", "rule"))
     parser.epilog = "Give --rho, --mu, --lam, --n0 or --power several values to have those tried."
@@ -51,6 +52,8 @@ def run(args: argparse.Namespace) -> None:
         inputs |= users_file("rule", name)
     plot = files.plot_path(options.pop("plot"), f"compare-{args.env}")
     files.check_outputs({"out": args.out, "plot": plot}, inputs)
+    if (block := options.pop("block")) is not None:
+        checks.whole("block", block)
     if args.bounds:
         if len(args.bounds) % 2:
             raise InputError("bounds must come in pairs, a low and a high for each dimension")
@@ -59,5 +62,5 @@ def run(args: argparse.Namespace) -> None:
     found = compare(**options)
     if args.out:
         files.write_csv(args.out, found.frame())
-    found.plot().save(plot)
+    found.plot(block).save(plot)
     print(f"{found}\nThe plot is in {plot}")

@@ -130,8 +130,10 @@ def _plain_run(grid: Grid, method: Method, rng: np.random.Generator, trials: int
     return TaskRun(returns, 0, agent.q)
 
 
-def _fast_run(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -> TaskRun:
-    played = tasks.run(grid, learning, rng, trials)
+def _fast_run(
+    grid: Grid, learning: Learning, rng: np.random.Generator, trials: int, first: int = 1
+) -> TaskRun:
+    played = tasks.run(grid, learning, rng, trials, first)
     return TaskRun(played.trials["total"].copy(), played.diverged, played.agent.table.q)
 
 
@@ -149,7 +151,7 @@ def task_run(problem: Problem, method: Method, seed: int, trials: int, run: int)
             played = _fast_run(grid, method.learning, rng, trials)
         if played.diverged_in:  # a trial that was cut short could score well, so it is played again
             rest = played.returns[played.diverged_in - 1 :]
-            rest[:] = _fast_run(grid, GUESSING, rng, len(rest)).returns
+            rest[:] = _fast_run(grid, GUESSING, rng, len(rest), played.diverged_in).returns
     return played
 
 

@@ -172,19 +172,27 @@ class Comparison:
         columns |= {"run": run, "trial": trial + 1, "return": returns.ravel()}
         return pd.DataFrame(columns, copy=False)
 
-    def plot(self) -> Plot:
+    def plot(self, block: int | None = None) -> Plot:
         """Draw the comparison.
+
+        Args:
+            block: How many trials are averaged into each point of a learning curve. With 1, every
+                trial is shown, as a task that changes needs. By default there are 20 points.
 
         Returns:
             The tuning curves against α, beside the learning curves.
         """
         trials = np.arange(next(iter(self.returns.values())).shape[1])
-        blocks = np.array_split(trials, min(len(trials), 20))
+        if block is None:
+            blocks = np.array_split(trials, min(len(trials), 20))
+        else:
+            size = checks.whole("block", block)
+            blocks = np.split(trials, range(size, len(trials), size))
         curves = {
-            name: stats.band(np.transpose([returns[:, block].mean(axis=1) for block in blocks]))
+            name: stats.band(np.transpose([returns[:, part].mean(axis=1) for part in blocks]))
             for name, returns in self.returns.items()
         }
-        middles = np.array([block.mean() + 1 for block in blocks])
+        middles = np.array([part.mean() + 1 for part in blocks])
         return comparison(middles, curves, self.tuning, self.alpha, is_grid(self._axes))
 
     def _about_fixed(self) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib.td import equations as eq
-from stdrl_lib.td.interface import as_reward
+from stdrl_lib.td.interface import as_reward, trial_listeners
 from stdrl_lib.td.rules import Rule, Step, rule_for
 from stdrl_lib.td.settings import Learning
 
@@ -57,6 +57,7 @@ class Agent:
     Attributes:
         q (numpy.ndarray): The values, with shape (states, actions).
         e (numpy.ndarray): The traces, with the same shape.
+        trials (int): How many trials it has begun.
         diverged (bool): Whether the values have blown up, which ends all learning.
 
     Example:
@@ -85,6 +86,7 @@ class Agent:
         self.e = np.zeros(shape)
         self.q_old = 0.0  # for true online Sarsa(λ) alone
         self.largest_reward = 1.0
+        self.trials = 0
         self.diverged = False
 
     def act(self, state: int) -> int:
@@ -135,6 +137,9 @@ class Agent:
         """
         self.e[:], self.q_old = 0, 0.0
         self.rule.start_trial()
+        self.trials += 1
+        for listener in trial_listeners(env):
+            listener(self.trials)
         s, _ = env.reset()
         a, over = self.act(s), False
         while not (over or self.diverged):

@@ -34,6 +34,8 @@ class CompiledTask(gym.Env):
         actions: The number of actions, at least 1. They are numbered from 0.
         constants: Numbers or arrays that are passed to both functions, after their other arguments.
             They may write to an array, of which each run gets a fresh copy.
+        changes: Whether both functions also take the number of the trial, from 1. It comes after
+            the `Generator`, and before any constants.
 
     Example:
         >>> import gymnasium as gym
@@ -55,10 +57,13 @@ class CompiledTask(gym.Env):
         observation_space: spaces.Box | spaces.Discrete,
         actions: int,
         constants: tuple[Any, ...] = (),
+        changes: bool = False,
     ) -> None:
         kinds = spaces.Box | spaces.Discrete
         checks.instance("observation_space", observation_space, kinds, "a Box or a Discrete space")
         checks.instance("constants", constants, tuple)
+        checks.one_of("changes", changes, [False, True])
+        self.changes, self.trial = changes, 1
         self.functions = freeze("reset", reset), freeze("step", step)
         # The library's own functions neither write to their constants nor draw from `np.random`.
         is_users = any(isinstance(function, Snapshot) for function in self.functions)
@@ -79,18 +84,26 @@ class CompiledTask(gym.Env):
             self.constants = self._as_given.copy(seed)
             seed_compiled_code(self.np_random)
 
+    def set_trial_number(self, trial: int) -> None:
+        self.trial = trial
+
+    @property
+    def _given(self) -> tuple[Any, ...]:
+        """The last arguments of both functions."""
+        return (self.trial, *self.constants) if self.changes else self.constants
+
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict]:
         super().reset(seed=seed)
         if seed is not None:
             self.start_run(seed)
         with users_code("reset"):
-            self.state = jitted(self.functions[0])(self.np_random, *self.constants)
+            self.state = jitted(self.functions[0])(self.np_random, *self._given)
             return self._observe(), {}
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict]:
         step = jitted(self.functions[1])
         with users_code("step"):
-            outcome = step(self.state, int(action), self.np_random, *self.constants)
+            outcome = step(self.state, int(action), self.np_random, *self._given)
         if not isinstance(outcome, tuple) or len(outcome) != 3:
             raise checks.InputError("step must return the next state, the reward, and terminated")
         self.state, reward, terminated = outcome

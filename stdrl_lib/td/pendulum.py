@@ -28,6 +28,9 @@ class Physics(NamedTuple):
     hanging: bool
     omega_first: bool
     wrapped: bool
+    goal_moves: bool
+    actions_swap: bool
+    period: int
     max_steps: int
     success_steps: int  # a success has more upright steps than this
 
@@ -43,9 +46,20 @@ def physics(task: Task) -> Physics:
         hanging=task.start == "hanging",
         omega_first=task.euler == "omega-first",
         wrapped=task.upright == "wrapped",
+        goal_moves=task.change == "goal",
+        actions_swap=task.change == "actions",
+        period=task.period,
         max_steps=round(DURATION / task.dt),
         success_steps=int(SUCCESS / task.dt + 1e-9),
     )
+
+
+@register_jitable
+def posed(p: Physics, trial: int) -> tuple[float, float]:
+    """The angle of the goal and the torque of action 1, in the trial with this number."""
+    is_changed = (trial - 1) // p.period % 2 == 1
+    goal = 2 * math.pi if is_changed and p.goal_moves else 0.0
+    return goal, -p.torque if is_changed and p.actions_swap else p.torque
 
 
 @register_jitable
@@ -63,11 +77,11 @@ def swing(p: Physics, theta: float, omega: float, sine: float, u: float) -> tupl
 
 
 @register_jitable
-def reward(p: Physics, theta: float) -> float:
-    """1 while upright, −75/Δt on over-rotation, and otherwise 0."""
-    tilt = abs(theta)
-    if tilt > LIMIT:
+def reward(p: Physics, theta: float, goal: float = 0.0) -> float:
+    """1 while upright at the goal, −75/Δt on over-rotation, and otherwise 0."""
+    if abs(theta) > LIMIT:
         return -75 / p.dt
+    tilt = abs(theta - goal)
     if p.wrapped:
         tilt = abs(abs(tilt - 2 * math.pi) - math.pi)  # π upright, 0 hanging
         return 1.0 if tilt > 3 * math.pi / 4 else 0.0
@@ -101,6 +115,10 @@ class PendulumEnv(gym.Env):
         self.metadata = self.metadata | {"render_fps": round(1 / self.physics.dt)}
         self.observation_space = gym.spaces.Box(-LIMIT, LIMIT, (2,), np.float64)
         self.action_space = gym.spaces.Discrete(2)
+        self.set_trial_number(1)
+
+    def set_trial_number(self, trial: int) -> None:
+        self.goal, self.motor = posed(self.physics, trial)
 
     def _observe(self) -> np.ndarray:
         return np.array([min(max(x, -LIMIT), LIMIT) for x in (self.theta, self.omega)])
@@ -111,11 +129,11 @@ class PendulumEnv(gym.Env):
         return self._observe(), {}
 
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
-        p, u = self.physics, self.physics.torque * (1 if action else -1)
+        p, u = self.physics, self.motor * (1 if action else -1)
         self.theta, self.omega = swing(p, self.theta, self.omega, sin(self.theta), u)
         self.steps += 1
         terminated, truncated = abs(self.theta) > LIMIT, self.steps >= p.max_steps
-        return self._observe(), reward(p, self.theta), terminated, truncated, {}
+        return self._observe(), reward(p, self.theta, self.goal), terminated, truncated, {}
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -126,6 +144,6 @@ class PendulumEnv(gym.Env):
         picture = np.full((256, 256, 3), 255, np.uint8)
         picture[(y > abs(x)) & (np.hypot(x, y) < 1.2)] = 221  # the wedge that counts as upright
         picture[np.hypot(x - along * tip_x, y - along * tip_y) < 0.025] = 34
-        paid = reward(self.physics, self.theta) > 0
+        paid = reward(self.physics, self.theta, self.goal) > 0
         picture[np.hypot(x - tip_x, y - tip_y) < 0.12] = (0, 114, 178) if paid else 34
         return picture

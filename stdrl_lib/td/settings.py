@@ -93,6 +93,9 @@ class Learning(Checked):
 class Task(Checked):
     """The pendulum and its grid. A time step too long for Euler's method to follow is refused.
 
+    With `change="goal"`, the upright position that pays is θ = 2π in every second `period`. With
+    `change="actions"`, the two torques swap places then.
+
     Example:
         >>> from stdrl_lib.td.settings import Task
         >>> Task(start="hanging", torque=3).dt
@@ -109,9 +112,13 @@ class Task(Checked):
     gravity: float = number(9.8, 0.0, 100.0, text="acceleration of gravity in m/s²")
     friction: float = number(0.01, 0.0, 10.0, text="friction coefficient in N m s")
     torque: float = number(5.0, 0.0, 1000.0, text="size of the motor's torque in N m")
+    change: str = choice("none", "goal", "actions", text="part of the task that changes and back")
+    period: int = number(100, 1, 10**9, text="number of trials between two changes")
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.change == "goal" and self.upright == "wrapped":
+            raise checks.InputError("change goal needs upright unwrapped: it moves by a whole turn")
         # In a longer step, friction would reverse the motion, or gravity throw it past the bottom.
         braking = self.friction / (self.mass * self.length**2)
         fastest = max(braking, math.sqrt(self.gravity / self.length))

@@ -18,7 +18,7 @@ from stdrl_lib.td.settings import Settings, Task
 OTHER_READINGS = {
     item.name: item.metadata["choices"][1]
     for item in fields(Settings)
-    if "choices" in item.metadata
+    if "choices" in item.metadata and item.name != "change"
 }
 
 

@@ -14,7 +14,7 @@ from stdrl_lib.td._kernel.learning import DIVERGED, LazyAgent, choose, end_trial
 from stdrl_lib.td._kernel.table import catch_up, index
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Grid, flatten, locate
-from stdrl_lib.td.interface import as_reward
+from stdrl_lib.td.interface import as_reward, trial_listeners
 from stdrl_lib.td.settings import Learning
 
 TRIAL = np.dtype(
@@ -42,6 +42,19 @@ class Goal(NamedTuple):
     cap: int = 0
     successes: int = 0
     rewarded: int = 0  # a success has more rewarded steps than this
+
+
+class Steady(NamedTuple):
+    """What the loop needs of a compiled task."""
+
+    constants: tuple[Any, ...]
+    axes: Any
+    limit: int  # of the steps in a trial
+    first: int  # the number of the first trial
+
+
+class Changing(Steady):
+    """The same, for a task whose functions take the number of the trial."""
 
 
 class Run(NamedTuple):
@@ -124,6 +137,22 @@ def _compile_entries(state: Any) -> Any:  # Numba wants the same signature on bo
     return one if isinstance(state, numba.types.Number) else several
 
 
+def _given(task: Any, trial: int) -> Any:
+    """In compiled code: the last arguments of a task's functions, in one of its trials."""
+    return (trial, *task.constants) if isinstance(task, Changing) else task.constants
+
+
+@overload(_given)
+def _compile_given(task: Any, trial: Any) -> Any:
+    def with_trial(task: Any, trial: Any) -> Any:
+        return (trial,) + task.constants  # noqa: RUF005
+
+    def without(task: Any, trial: Any) -> Any:
+        return task.constants
+
+    return with_trial if task.instance_class is Changing else without
+
+
 @lru_cache(maxsize=32)
 def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
     """The whole run as one compiled function, with a task's own two functions inside it."""
@@ -131,15 +160,16 @@ def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
 
     @compiled(step, reset)
     def loop(agent: LazyAgent, task: Any, rngs: Any, records: Any, goal: Goal, stop: Any) -> Any:
-        (constants, axes, limit), (task_rng, rng), (log, tape) = task, rngs, records
+        axes, limit, (task_rng, rng), (log, tape) = task.axes, task.limit, rngs, records
         successes = reached = taped = 0
         for trial in range(max(len(log), goal.cap)):
-            state = reset(task_rng, *constants)
+            given = _given(task, task.first + trial)
+            state = reset(task_rng, *given)
             s = index(locate(axes, _entries(state)))
             a = _first_action(agent, s, rng.random())
             total, rewarded, steps, t, over = 0.0, 0, 0, 0, False
             while not over:
-                state, reward, terminated = step(state, np.int64(a), task_rng, *constants)
+                state, reward, terminated = step(state, np.int64(a), task_rng, *given)
                 total, rewarded, steps = total + reward, rewarded + (reward > 0), steps + 1
                 s_next = index(locate(axes, _entries(state)))
                 outcome = s_next, np.float64(reward), bool(terminated), steps == limit
@@ -175,11 +205,12 @@ def run_compiled(
     goal: Goal = Goal(),  # noqa: B008
     tape: np.ndarray = NO_TAPE,
     frozen_q: np.ndarray | None = None,
+    first: int = 1,
 ) -> Run:
     """A run on the compiled form of a grid's task, with trials of at most `limit` steps.
 
     As many steps as fit are written to `tape`. With `frozen_q`, the agent acts on those values, and
-    does not change them.
+    does not change them. The task's trials are numbered from `first`.
     """
     # Given a tuple, Numba compiles for just that many actions, which pays when there are two.
     actions = (0, 1) if grid.actions == 2 else np.zeros(grid.actions)
@@ -189,7 +220,8 @@ def run_compiled(
     with ONE_AT_A_TIME:
         loop = _loop_for(*task.functions)
     with users_code("env"):
-        about, rngs = (task.constants, grid.axes, limit), (grid.np_random, rng)
+        kind = Changing if task.changes else Steady
+        about, rngs = kind(task.constants, grid.axes, limit, first), (grid.np_random, rng)
         reached, diverged = loop(agent, about, rngs, (log, tape), goal, stopping.flag())
     stopping.check()
     return Run(log, reached, diverged, agent)
@@ -211,7 +243,9 @@ def _python_step(
     return DIVERGED if at.t == DIVERGED else np.int64(at.action)
 
 
-def run_in_python(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -> Run:
+def run_in_python(
+    grid: Grid, learning: Learning, rng: np.random.Generator, trials: int, first: int
+) -> Run:
     """A run on any task, with one compiled call a step. It logs only returns and steps."""
     agent = lazy_agent(grid.states, np.zeros(grid.actions), learning, rng)
     env, space, log = grid.env, grid.env.observation_space, np.zeros(trials, TRIAL)
@@ -220,7 +254,10 @@ def run_in_python(grid: Grid, learning: Learning, rng: np.random.Generator, tria
     # Numba's usual call would work out the types of `held` each time, which takes microseconds.
     respond = _python_step.exactly(held, 0.0, False, False, 0.0, True)
     totals, lengths, draw, stop = log["total"], log["steps"], rng.random, stopping.flag()
+    listeners = trial_listeners(env)
     for trial in range(trials):
+        for listener in listeners:
+            listener(first + trial)
         observation, _ = env.reset()
         seen[...] = flatten(space, observation) if nested else observation
         action = respond(held, 0.0, False, False, draw(), True)

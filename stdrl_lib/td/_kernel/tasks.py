@@ -15,12 +15,14 @@ from stdrl_lib._support.compiled import inlined
 from stdrl_lib.td._kernel.loop import STEP, Goal, Run, run_compiled, run_in_python
 from stdrl_lib.td.compiled_task import CompiledTask, table_task
 from stdrl_lib.td.grid import Grid
+from stdrl_lib.td.interface import layers
 from stdrl_lib.td.pendulum import (
     LIMIT,
     SUCCESSES,
     PendulumEnv,
     Physics,
     physics,
+    posed,
     reward,
     start_angle,
     swing,
@@ -31,11 +33,6 @@ TABLES = FrozenLakeEnv, CliffWalkingEnv, TaxiEnv
 KNOWN = CompiledTask, PendulumEnv, *TABLES, TimeLimit, OrderEnforcing, PassiveEnvChecker
 
 
-def layers(env: gym.Env) -> list[Any]:
-    """A task's wrappers from the outside in, and then the task itself."""
-    return [env, *layers(env.env)] if isinstance(env, gym.Wrapper) else [env]
-
-
 def time_limits(env: gym.Env) -> list[int]:
     """The limits on a trial's steps that a task's wrappers set."""
     return [layer._max_episode_steps for layer in layers(env) if isinstance(layer, TimeLimit)]
@@ -43,7 +40,7 @@ def time_limits(env: gym.Env) -> list[int]:
 
 def _is_known(layer: Any) -> bool:
     """Whether a wrapper or a task is of a known class exactly, with no method replaced."""
-    methods = layer.reset, layer.step
+    methods = layer.reset, layer.step, getattr(layer, "set_trial_number", layer.reset)
     own = all(getattr(method, "__module__", "") == type(layer).__module__ for method in methods)
     return type(layer) in KNOWN and own and layer.render_mode is None
 
@@ -63,14 +60,16 @@ def compiled_form(env: gym.Env) -> CompiledTask | None:
     return compiled_pendulum(task.physics) if isinstance(task, PendulumEnv) else task
 
 
-def run(grid: Grid, learning: Learning, rng: np.random.Generator, trials: int) -> Run:
-    """A run on any task, by the fastest way that is sure to be right."""
+def run(
+    grid: Grid, learning: Learning, rng: np.random.Generator, trials: int, first: int = 1
+) -> Run:
+    """A run on any task from trial number `first`, by the fastest way that is sure to be right."""
     task, limits = compiled_form(grid.env), time_limits(grid)
     if isinstance(grid.unwrapped, PendulumEnv):
         limits.append(grid.unwrapped.physics.max_steps)
     if task is None:
-        return run_in_python(grid, learning, rng, trials)
-    return run_compiled(task, grid, min(limits, default=0), learning, rng, trials)
+        return run_in_python(grid, learning, rng, trials, first)
+    return run_compiled(task, grid, min(limits, default=0), learning, rng, trials, first=first)
 
 
 def run_pendulum(
@@ -100,20 +99,20 @@ def taped_pendulum(
 
 
 @inlined()
-def _pendulum_reset(rng: np.random.Generator, p: Physics) -> tuple[float, float, float]:
-    theta = start_angle(p, rng)
-    return theta, 0.0, sin(theta)
+def _pendulum_reset(rng: np.random.Generator, trial: int, p: Physics) -> tuple[float, ...]:
+    theta, (goal, motor) = start_angle(p, rng), posed(p, trial)
+    return theta, 0.0, sin(theta), goal, motor
 
 
 @inlined()
-def _pendulum_step(state: Any, action: int, rng: Any, p: Physics) -> Any:
+def _pendulum_step(state: Any, action: int, rng: Any, trial: int, p: Physics) -> Any:
     """The state carries the next step's sine, so that its slow sum overlaps with learning."""
-    theta, omega = swing(p, state[0], state[1], state[2], p.torque * (2 * action - 1))
-    return (theta, omega, sin(theta)), reward(p, theta), abs(theta) > LIMIT
+    theta, omega, sine, goal, motor = state
+    theta, omega = swing(p, theta, omega, sine, motor * (2 * action - 1))
+    return (theta, omega, sin(theta), goal, motor), reward(p, theta, goal), abs(theta) > LIMIT
 
 
 def compiled_pendulum(p: Physics) -> CompiledTask:
     """The task as the compiled agent steps it, less its time limit."""
-    return CompiledTask(
-        _pendulum_reset, _pendulum_step, gym.spaces.Box(-LIMIT, LIMIT, (2,), np.float64), 2, (p,)
-    )
+    space = gym.spaces.Box(-LIMIT, LIMIT, (2,), np.float64)
+    return CompiledTask(_pendulum_reset, _pendulum_step, space, 2, (p,), changes=True)
