@@ -29,7 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-steps", type=int, help="steps in a trial (default: the task's limit, or 1000)")
     add("--rules", nargs="+", default=[], help=f"more methods: {OTHERS}, or my_module:my_rule")
     add("--alphas", type=float, nargs="+", help="to try (default: 0.05 to 3.2)")
-    add("--tune-all", action="store_true", help="search the whole range of every rate of every method")
+    add(
+        "--tune-all",
+        action="store_true",
+        help="search the whole range of every rate of every method",
+    )
     add(
         "--tuning-runs",
         type=int,

@@ -8,8 +8,6 @@ from stdrl_lib._support import stopping
 from stdrl_lib._support.seeds import generator
 from stdrl_lib.experiments._problem import Problem
 from stdrl_lib.td._kernel import tasks
-from stdrl_lib.td._kernel.learning import lazy_agent
-from stdrl_lib.td._kernel.loop import watch
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Grid
@@ -17,7 +15,6 @@ from stdrl_lib.td.rules import Rule
 from stdrl_lib.td.settings import Learning, Settings
 
 GUESSING = Learning(rho=1, epsilon=1, gamma=0, alpha=0.1)
-TEST_TRIALS = 10  # after a replay
 
 
 class PendulumRun(NamedTuple):
@@ -28,20 +25,6 @@ class PendulumRun(NamedTuple):
     coverage: np.ndarray
     tenth_success: int  # its trial, or 0
     diverged_in: int  # the trial, or 0
-
-
-class Replayed(NamedTuple):
-    """One run of `replay`."""
-
-    t_stand: float
-    diverged: bool
-
-
-class Visits(NamedTuple):
-    """One run's visits to each cell: how many there were, and the sum of the d that they left."""
-
-    counts: np.ndarray
-    d_sums: np.ndarray
 
 
 class Method(NamedTuple):
@@ -83,39 +66,6 @@ def pendulum_runs(
             )
         )
     return found
-
-
-def _watched(
-    settings: Settings, tape: np.ndarray, rng: np.random.Generator
-) -> tuple[np.ndarray | None, Visits]:
-    """The values that a learner takes from some steps, or None if they diverge, and its visits."""
-    cells = settings.cells**2
-    agent, d_sums = lazy_agent(cells, (0, 1), settings, rng), np.zeros(cells)
-    diverged = watch(agent, tape, d_sums)
-    return None if diverged else agent.table.q, Visits(agent.table.states["visits"], d_sums)
-
-
-def replay_runs(
-    watcher: Settings, driver: Settings, seed: int, trials: int, runs: range
-) -> list[Replayed]:
-    """Some runs in which one learner watches another, and is then tested."""
-    found = []
-    for run in runs:
-        rng = generator(seed, run)
-        driven, tape = tasks.taped_pendulum(driver, rng, trials)
-        q, _ = _watched(watcher, tape, rng)
-        if q is None or driven.diverged:
-            found.append(Replayed(0.0, True))
-        else:
-            test = tasks.run_pendulum(watcher, rng, TEST_TRIALS, frozen_q=q)
-            found.append(Replayed(test.trials["rewarded"].mean() * watcher.dt, False))
-    return found
-
-
-def visits_of_run(settings: Settings, seed: int, trials: int, run: int) -> Visits:
-    """One run on the pendulum is played again, and then watched by its own twin."""
-    _, tape = tasks.taped_pendulum(settings, generator(seed, run), trials)
-    return _watched(settings, tape, generator(seed, run))[1]
 
 
 def _plain_run(grid: Grid, method: Method, rng: np.random.Generator, trials: int) -> TaskRun:

@@ -198,7 +198,7 @@ class Comparison:
     def _about_fixed(self) -> list[str]:
         """What was held fixed, and where a method differs from that."""
         first, axes = next(iter(self.learning.values())), self._axes
-        has_count = any(not OF_A_COUNT <= self._tasks[k].idle(x) for k, x in self.learning.items())
+        has_count = any(OF_A_COUNT - self._tasks[k].idle(x) for k, x in self.learning.items())
         unsaid = axes.keys() if has_count else axes.keys() | OF_A_COUNT
         shared = {x.name: getattr(first, x.name) for x in fields(Learning) if x.name not in unsaid}
         notes = [f"Held fixed: {_listed(shared)}."]

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, fields
 from typing import Any
@@ -16,7 +16,8 @@ from stdrl_lib._support.parameters import checked_field
 from stdrl_lib._support.seeds import generator
 from stdrl_lib._support.version import VERSION
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments._runs import PendulumRun, pendulum_runs, visits_of_run
+from stdrl_lib.experiments._runs import PendulumRun, pendulum_runs
+from stdrl_lib.experiments._taped import exploration_of_run, visits_of_run
 from stdrl_lib.experiments.stats import counted
 from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.fast_rule import FastRule
@@ -48,6 +49,8 @@ class Runs:
         >>> runs = pendulum(runs=4, trials=20)
         >>> runs.late.shape, runs.frame().shape, runs.q_table().shape
         ((4,), (80, 5), (576, 2))
+        >>> runs.mean_d().shape, runs.occupancy().shape, runs.exploration().shape
+        ((576,), (576,), (4, 4))
     """
 
     settings: Settings
@@ -125,6 +128,12 @@ class Runs:
         job = self.settings, generator(self.seed, run), self.steps.shape[1]
         return interruptibly(run_pendulum, *job).agent.table.q
 
+    def _again(self, job: Callable[..., Any]) -> list[Any]:
+        """What a job finds in each run, which it plays again."""
+        runs, trials = self.steps.shape
+        checks.whole("the trials that were recorded", trials)
+        return run_jobs(job, [(self.settings, self.seed, trials, run) for run in range(runs)])
+
     def mean_d(self) -> np.ndarray:
         """Each cell's mean d just after its visits. All the runs are played again to get it.
 
@@ -132,10 +141,28 @@ class Runs:
             An array with shape (cells²,), ordered as the rows of `q_table`. It is NaN for a cell
             that no run visited.
         """
-        runs, trials = self.steps.shape
-        jobs = [(self.settings, self.seed, trials, run) for run in range(runs)]
-        counts, sums = np.sum(run_jobs(visits_of_run, jobs), axis=0)
+        counts, sums = np.sum(self._again(visits_of_run), axis=0)
         return np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0)
+
+    def occupancy(self) -> np.ndarray:
+        """Each cell's share of all the steps. All the runs are played again to get it.
+
+        Returns:
+            An array with shape (cells²,), ordered as the rows of `q_table`.
+        """
+        counts, _ = np.sum(self._again(visits_of_run), axis=0)
+        return counts / counts.sum()
+
+    def exploration(self) -> pd.DataFrame:
+        """How widely each run spread its steps. All the runs are played again to find out.
+
+        Returns:
+            A row for each run. `action_entropy` is the entropy of the action in a cell, averaged
+            over the steps, and `cell_entropy` that of the cell, both in bits. `greedy_changes` is
+            the share of steps that leave their cell with another greedy action than it had last.
+            `staying` is the share that end in the cell where they began.
+        """
+        return pd.DataFrame(self._again(exploration_of_run))
 
 
 def _gathered(settings: Settings, runs: list[PendulumRun], cap: int, seed: int) -> Runs:

@@ -9,7 +9,7 @@ import numpy as np
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.jobs import run_batches
-from stdrl_lib.experiments._runs import replay_runs
+from stdrl_lib.experiments._taped import COPY, replay_runs
 from stdrl_lib.td.settings import Settings, Task
 
 
@@ -33,12 +33,16 @@ class Replays:
 
 
 def run_replays(
-    entries: Sequence[tuple[Settings, range]], driver: Settings, trials: int, seed: int, **pool: Any
+    entries: Sequence[tuple[Settings | str, range]],
+    driver: Settings,
+    trials: int,
+    seed: int,
+    **pool: Any,
 ) -> list[Replays]:
     """Some runs of each of some watchers."""
     checks.instance("driver", driver, Settings)
-    for watcher, _ in entries:
-        checks.instance("watcher", watcher, Settings)
+    for watcher in (watcher for watcher, _ in entries if watcher != COPY):
+        checks.instance("watcher", watcher, Settings, f'a Settings, or "{COPY}"')
         for name in (item.name for item in fields(Task)):
             if getattr(watcher, name) != getattr(driver, name):
                 raise checks.InputError(f"watcher and driver must have the same {name}")
@@ -51,7 +55,7 @@ def run_replays(
 
 
 def replay(
-    watcher: Settings,
+    watcher: Settings | str,
     driver: Settings,
     *,
     runs: int = 32,
@@ -63,7 +67,9 @@ def replay(
     """Let a learner watch another's trials, then freeze its values and test it for ten trials.
 
     Args:
-        watcher: The learner, which takes in the driver's steps as if they were its own.
+        watcher: The learner, which takes in the driver's steps as if they were its own. Or
+            `"copy"`, a control that ignores rewards, and takes each cell's commonest action for
+            the greedy one. It is tested with the driver's ε.
         driver: The agent that acts and learns as usual, on the same pendulum. Its runs are those
             of `pendulum`, whoever watches.
         runs: The number of runs, from 1 to a million.

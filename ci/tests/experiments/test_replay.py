@@ -1,10 +1,10 @@
-"""A learner that only watches, and the d that a run leaves in each cell."""
+"""A learner that only watches, and what the steps of a run say about it."""
 
 import numpy as np
 import pytest
 
 from stdrl_lib import InputError, Settings, pendulum, replay
-from stdrl_lib.experiments._runs import _watched
+from stdrl_lib.experiments._taped import changes_of_mind, entropy, watched
 from stdrl_lib.td._kernel.tasks import run_pendulum, taped_pendulum
 
 
@@ -14,8 +14,8 @@ def test_a_tape_changes_nothing_and_a_twin_learns_from_it_what_its_driver_did(re
     alone = run_pendulum(driver, rng(0), 30).agent.table.q
     driven, tape = taped_pendulum(driver, rng(0), 30)
     assert (driven.agent.table.q == alone).all()
-    assert _watched(driver, tape, rng(0))[0] == pytest.approx(alone)
-    assert _watched(Settings(rho=1, alpha=0.05), tape, rng(0))[0] != pytest.approx(alone)
+    assert watched(driver, tape, rng(0))[0] == pytest.approx(alone)
+    assert watched(Settings(rho=1, alpha=0.05), tape, rng(0))[0] != pytest.approx(alone)
     assert (run_pendulum(driver, rng(1), 3, frozen_q=alone.copy()).agent.table.q == alone).all()
 
 
@@ -33,3 +33,27 @@ def test_the_mean_d_is_low_where_the_agent_lingers_and_one_without_depression():
     assert pendulum(runs=8, trials=50).mean_d().reshape(24, 24)[11:13, 11:13].max() < 0.4
     flat = pendulum(rho=1, alpha=0.1, runs=1, trials=5).mean_d()
     assert set(flat[~np.isnan(flat)]) == {1} and np.isnan(flat).any()
+
+
+def test_a_copyist_learns_only_from_a_driver_that_does():
+    drivers = Settings(alpha=0.3), Settings(alpha=0.3, epsilon=1)
+    skilled, random = (replay("copy", x, runs=24, trials=150).t_stand.mean() for x in drivers)
+    assert skilled > random + 2
+    with pytest.raises(InputError, match='a Settings, or "copy"'):
+        replay("cpy", Settings())
+
+
+def test_the_measures_of_exploration_on_cases_worked_by_hand():
+    assert entropy(np.array([2.0, 0, 1, 1])) == pytest.approx(1.5)
+    cells, preferences = np.array([0, 1, 0, 0, 1, 0]), np.array([1, -1, 0, -2, -1, 3])
+    assert changes_of_mind(cells, preferences) == 2
+
+
+def test_random_actions_have_one_bit_and_a_faster_learner_changes_its_mind_more():
+    random = pendulum(epsilon=1, runs=2, trials=50)
+    assert random.exploration().action_entropy.tolist() == pytest.approx([1, 1], abs=0.01)
+    assert random.occupancy().sum() == pytest.approx(1)
+    slow, fast = (pendulum(rho=1, alpha=x, runs=8, trials=50).exploration() for x in (0.02, 0.3))
+    assert fast.greedy_changes.mean() > 1.5 * slow.greedy_changes.mean()
+    with pytest.raises(InputError, match="recorded"):
+        pendulum(runs=1, trials=0, cap=1).exploration()

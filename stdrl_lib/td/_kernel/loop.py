@@ -32,6 +32,7 @@ STEP = np.dtype(
     ],
     align=True,
 )
+AFTER = np.dtype([("d", "f8"), ("preference", "f8")])  # Q of action 1, less Q of action 0
 NO_TAPE = np.zeros(0, STEP)
 POSITION = np.dtype([("state", "u8"), ("action", "u8"), ("t", "i8")])
 
@@ -103,20 +104,21 @@ def _write(step: Any, s: int, a: int, outcome: Any, a_next: int) -> None:
 
 
 @compiled(_nrt=False)
-def watch(agent: LazyAgent, tape: np.ndarray, d_sums: np.ndarray) -> bool:
-    """Learn from another agent's steps, and say whether that diverged.
+def watch(agent: LazyAgent, tape: np.ndarray, after: np.ndarray) -> bool:
+    """Learn from another agent's steps on the pendulum, and say whether that diverged.
 
-    Each visit adds the d that it leaves to its state's entry in `d_sums`.
+    For each step, `after` gets what is left in the state that was visited.
     """
-    t = 0
-    for step in tape:
-        catch_up(agent.table, step.state, t)
-        catch_up(agent.table, step.next_state, t)
+    t, table = 0, agent.table
+    for i, step in enumerate(tape):
+        catch_up(table, step.state, t)
+        catch_up(table, step.next_state, t)
         outcome = step.next_state, step.reward, step.terminated, step.truncated
         t = _take_in(agent, t, step.state, step.action, outcome, step.next_action)
         if t == DIVERGED:
             return True
-        d_sums[step.state] += agent.table.states[step.state].d
+        after[i].d = table.states[step.state].d
+        after[i].preference = table.q[step.state, 1] - table.q[step.state, 0]
         t = 0 if step.terminated or step.truncated else t
     return False
 
