@@ -41,6 +41,7 @@ CODES = {
     "bound": BOUND,
 }
 DIVERGED = -1
+SLIGHT = 0.005  # a growth for which five terms of a series give a count's rate to ten digits
 MEMORY = np.dtype(
     [
         ("largest_reward", "f8"),
@@ -182,12 +183,25 @@ def _shuffled(agent: LazyAgent, t: int, s: int, delta: float) -> float:
 
 
 @inlined()
+def _shrinkage(growth: float, power: float) -> float:
+    """(1 + growth)^−power for a slight growth. Its series is far quicker than a new power."""
+    total = 1.0
+    for k in range(5, 0, -1):
+        total = 1 - (power + k - 1) * (1 / k) * growth * total
+    return total
+
+
+@inlined()
 def _count(agent: LazyAgent, t: int, s: int) -> float:
     """A count leaks only when it is read, by as much as it would have since the last visit."""
     tally, state, now = agent.tallies[s], agent.table.states[s], agent.table.clock[0].elapsed + t
-    kept = whole_power(1 - agent.leak, now - tally.since) if agent.leak else 1.0
-    tally.n, tally.since = kept * tally.n + 1, now
-    state.d = counted_rate(tally.n, agent.n0, agent.power)
+    n = tally.n * (whole_power(1 - agent.leak, now - tally.since) if agent.leak else 1.0) + 1
+    growth = (n - tally.n) / (agent.n0 + tally.n - 1)
+    if tally.n and abs(growth) < SLIGHT:
+        state.d *= _shrinkage(growth, agent.power)
+    else:
+        state.d = counted_rate(n, agent.n0, agent.power)
+    tally.n, tally.since = n, now
     return state.d
 
 
