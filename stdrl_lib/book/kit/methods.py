@@ -5,7 +5,8 @@ from stdrl_lib.experiments._ranges import SYMBOLS
 from stdrl_lib.experiments.tuning import Tuned
 
 CONSTANT, DEPRESSION, REPLACING = "constant α", "depression", "replacing"
-BOTH, COUNT = "replacing + depression", "count-based"
+BOTH, COUNT, LEAKY = "replacing + depression", "count", "leaky count"
+REPLACING_COUNT = "replacing + count"
 
 
 def picked(search: Tuned) -> dict[str, str]:

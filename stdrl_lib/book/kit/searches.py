@@ -34,8 +34,9 @@ def described(value: Any) -> Any:
         return [described(part) for part in value]
     if isinstance(value, bool | int | float | str | None):
         return value
-    if hasattr(value, "functions"):  # a compiled task, which is known by its step
-        return described(value.functions[1])
+    if hasattr(value, "functions"):  # a compiled task, which is known by its step and its constants
+        step = described(value.functions[1])
+        return [step, *described(value.constants)] if value.constants else step
     return getattr(value, "__name__", type(value).__name__)
 
 

@@ -1,0 +1,1 @@
+"""The chapter “When does recovery pay?”."""
