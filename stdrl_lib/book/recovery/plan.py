@@ -36,3 +36,15 @@ FOLLOWS_THE_PERIOD = Prediction(
     "On both tasks, the slope of the searches' log 1/μ against the log of the period has its "
     "interval above 0. A time longer than any run counts as the longest run.",
 )
+
+# One amendment, made after the first searches on the pendulum. Over the usual ranges they missed
+# so badly that a leaky count, which contains the count, fell a fifth behind it. So all four
+# learners are searched there within these ranges, with the same budget.
+NARROWED = {
+    "alpha": (0.04, 2.0),
+    "lam": (0.88, 0.99),
+    "rho": (0.96, 0.9997),
+    "mu": (0.0, 0.003),
+    "n0": (20.0, 20_000.0),
+    "power": (0.3, 4.0),
+}
