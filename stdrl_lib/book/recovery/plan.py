@@ -48,3 +48,12 @@ NARROWED = {
     "n0": (20.0, 20_000.0),
     "power": (0.3, 4.0),
 }
+
+# Added after all of the above had been run, and committed before any learner was run on the pool.
+# It gets the maze's steps, budget and runs, and the usual grid of 10 × 10 cells.
+POOL_CASES = ("none", 100), ("goal", 100), ("goal", 200)
+ON_A_NEW_TASK = Prediction(
+    "On a new task, depression beats a count if the goal moves slowly, and not if it stays.",
+    "In the pool, tuned depression's score over a tuned count's has its interval above 1 at "
+    "periods of 100 and 200 trials, and below 1.05 with no change.",
+)
