@@ -14,13 +14,22 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ci.book import pdf, results
 from ci.book.browser import find_chromium
-from ci.book.chapter import BUILD, ROOT, BuildError, Chapter, all_chapters, find
+from ci.book.chapter import (
+    BUILD,
+    ROOT,
+    SEEDS_IN_A_BUILD,
+    BuildError,
+    Chapter,
+    all_chapters,
+    edition_of,
+    find,
+)
 from ci.book.execute import execute_all
+from ci.book.in_kernel import PROSE_MIME
 from ci.book.stage import stage_book
 from ci.record import of_build, short_runs, stored
 from stdrl_lib.book.kit.display import CLAIMS_MIME
 
-SITES = {"paper": BUILD / "html", "smoke": BUILD / "smoke"}
 PUBLISHED = (
     "id",
     "source",
@@ -42,15 +51,34 @@ def _commit() -> str:
     )
 
 
-def gather(lessons: list[Chapter], scale: str) -> dict[str, Any]:
+def gather(lessons: list[Chapter], edition: str) -> dict[str, Any]:
     """What the summary pages report: the claims and the processor times of the lessons' runs."""
     claims, seconds = [], {}
     for chapter in lessons:
-        run = results.stored(chapter, scale)
+        run = results.stored(chapter, edition)
         rows = [row for output in results.outputs(run, CLAIMS_MIME) for row in output["rows"]]
         claims += [row | {"chapter": chapter.file} for row in rows]
         seconds[chapter.name] = run.metadata.stdrl.cpu
     return {"claims": claims, "seconds": seconds}
+
+
+def flags(chapters: list[Chapter], edition: str) -> list[str]:
+    """Each verdict that the prose does not expect, and each of its asserts that failed."""
+    found = []
+    for chapter in (chapter for chapter in chapters if chapter.has_code):
+        found += [
+            f"{row['id']}: {row['verdict']}, but written for {row['written_for']}"
+            for row in gather([chapter], edition)["claims"]
+            if row["verdict"] != row["written_for"]
+        ]
+        checked = results.outputs(results.stored(chapter, edition), PROSE_MIME)
+        found += [f"{chapter.file}.md: {line}" for cell in checked for line in cell["failed"]]
+    return found
+
+
+def site_of(edition: str) -> Path:
+    """The folder of a finished build."""
+    return BUILD / ("html" if edition == "paper" else edition)
 
 
 def _jupyter_book(stage: Path, *options: str) -> Path:
@@ -91,17 +119,17 @@ def publish(built: Path, site: Path) -> None:
 
 def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
     """Build the whole site. A chapter runs only if its last results are out of date."""
-    chapters, commit = all_chapters(), _commit()
+    chapters, commit, edition = all_chapters(), _commit(), edition_of(parameters)
     lessons = [chapter for chapter in chapters if chapter.is_lesson]
     forced = chapters if args.fresh else [find(name) for name in args.chapter or []]
     execute_all(lessons, parameters, forced)
-    summary = gather(lessons, args.scale)
+    summary = gather(lessons, edition)
     summary |= {"commit": commit, "downloads": args.downloads}
     execute_all([x for x in chapters if not x.is_lesson], parameters | summary, forced)
 
     print("Making the site", flush=True)
-    stage = BUILD / "stage" / args.scale
-    stage_book(chapters, args.scale, stage, os.environ.get("STDRL_SITE_URL", ""))
+    stage = BUILD / "stage" / edition
+    stage_book(chapters, edition, stage, os.environ.get("STDRL_SITE_URL", ""))
     site = _jupyter_book(stage, "--warningiserror", "--keep-going")
     if missing := [c.file for c in chapters if not (site / f"{c.file}.html").exists()]:
         raise BuildError(f"Jupyter Book wrote no page for {', '.join(missing)}")
@@ -116,11 +144,8 @@ def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
     if args.downloads:
         pdf.print_book(site, chapters, site / "stdrl.pdf")
         archive(site, site / "stdrl-site.zip")
-    publish(site, SITES[args.scale])
-    for row in summary["claims"]:
-        if row["verdict"] != row["written_for"] and args.scale == "paper":
-            print(f"FLAG {row['id']}: {row['verdict']}, but written for {row['written_for']}")
-    return SITES[args.scale] / "index.html"
+    publish(site, site_of(edition))
+    return site_of(edition) / "index.html"
 
 
 def draft(chapter: Chapter, parameters: dict[str, Any], fresh: bool) -> Path:
@@ -129,10 +154,10 @@ def draft(chapter: Chapter, parameters: dict[str, Any], fresh: bool) -> Path:
     A page that sums up the lessons sees those whose results are current.
     """
     lessons = [x for x in all_chapters() if x.is_lesson and results.is_current(x, parameters)]
-    summary = gather(lessons, parameters["scale"]) | {"commit": _commit()}
+    summary = gather(lessons, edition_of(parameters)) | {"commit": _commit()}
     execute_all([chapter], parameters | summary, [chapter] if fresh else [])
     stage = BUILD / "draft" / chapter.name
-    stage_book([chapter], parameters["scale"], stage, "")
+    stage_book([chapter], edition_of(parameters), stage, "")
     toc = f"format: jb-book\nroot: {chapter.file}\n"
     if chapter.name != "bibliography":
         works = stage / "works.md"
@@ -165,7 +190,12 @@ def compare_with_record(renew: bool) -> None:
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python ci/build.py", description=__doc__)
     add = parser.add_argument
-    add("--scale", choices=list(SITES), default="paper", help="smoke: a preview, in _build/smoke")
+    add(
+        "--scale",
+        choices=["paper", "smoke"],
+        default="paper",
+        help="smoke: a preview, in _build/smoke",
+    )
     add("--chapter", nargs="+", metavar="NAME", help="run these again, even if they are current")
     add("--draft", metavar="NAME", help="build this one page alone, in _build/draft")
     add("--fresh", action="store_true", help="run everything again, from an empty cache")
@@ -177,15 +207,18 @@ def _arguments() -> argparse.Namespace:
         metavar="NAME",
         help="first renew the stored searches of these, or all",
     )
+    add("--seed", type=int, default=0, help="repeat the reported runs on others, in _build/seed-N")
     add("--record", action="store_true", help="renew the record, and list the pages that moved")
     args = parser.parse_args()
-    args.as_published = args.scale == "paper" and args.effort == 1 and not args.draft
+    args.as_published = args.scale == "paper" and args.effort == 1 and not (args.draft or args.seed)
     if args.record and not args.as_published:
-        parser.error("--record needs the whole book, at its usual scale and effort")
+        parser.error("--record needs the whole book, at its usual scale, effort and seed")
     if args.record and stored.software()["platform"] != stored.PLATFORM:
         parser.error(f"--record needs {stored.PLATFORM}, on which the same bits are promised")
     if args.retune is not None and args.effort != 1:
         parser.error("--retune stores the searches of the usual effort")
+    if args.seed < 0 or (args.seed and args.scale != "paper"):
+        parser.error("--seed must be a whole number from 0, and needs the paper's scale")
     if args.effort < 1:
         parser.error("--effort must be at least 1")
     if args.downloads and not find_chromium():
@@ -195,7 +228,8 @@ def _arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = _arguments()
-    parameters, start = {"scale": args.scale, "effort": args.effort}, time.monotonic()
+    parameters = {"scale": args.scale, "effort": args.effort, "seed": SEEDS_IN_A_BUILD * args.seed}
+    start = time.monotonic()
     with tempfile.TemporaryDirectory() as empty:
         if args.fresh:
             os.environ["STDRL_CACHE"] = empty
@@ -211,9 +245,15 @@ def main() -> None:
             sys.exit(f"Build failed, and the last site is unchanged: {error}")
         except KeyboardInterrupt:
             sys.exit("Build interrupted, and the last site is unchanged")
+    if args.scale == "paper":
+        built = [find(args.draft)] if args.draft else all_chapters()
+        for flag in flags(built, edition_of(parameters)):
+            print(f"FLAG {flag}")
     print(f"Built {page.relative_to(ROOT)} in {time.monotonic() - start:.0f} s")
     if args.as_published:
         compare_with_record(args.record)
+    elif args.seed and not args.draft:
+        print(stored.report_on_verdicts(of_build.pages(edition_of(parameters)), stored.read()))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "_build"
+SEEDS_IN_A_BUILD = 100  # a chapter that needs several counts up from its `seed`
 SOLUTION = '<details class="solution">'
 
 
@@ -47,8 +48,14 @@ class Chapter:
         """The relative address of the site's root, from this chapter's page."""
         return "../" * self.file.count("/")
 
-    def executed(self, scale: str) -> Path:
-        return BUILD / "executed" / scale / f"{self.name}.ipynb"
+    def executed(self, edition: str) -> Path:
+        return BUILD / "executed" / edition / f"{self.name}.ipynb"
+
+
+def edition_of(parameters: dict[str, Any]) -> str:
+    """The name under which a build keeps its files: `paper`, `smoke`, or such as `seed-1`."""
+    number = parameters["seed"] // SEEDS_IN_A_BUILD
+    return f"seed-{number}" if number else parameters["scale"]
 
 
 def all_chapters() -> list[Chapter]:

@@ -14,7 +14,7 @@ from typing import Any
 import nbformat
 
 from ci.book import results
-from ci.book.chapter import ROOT, BuildError, Chapter
+from ci.book.chapter import ROOT, BuildError, Chapter, edition_of
 from ci.book.in_kernel import REPORT_MIME
 from ci.book.progress import Progress
 from stdrl_lib._support import files
@@ -70,7 +70,7 @@ def execute(
         "files": results.behind(used),
         "cpu": last["cpu"],
     }
-    target = chapter.executed(parameters["scale"])
+    target = chapter.executed(edition_of(parameters))
     target.parent.mkdir(parents=True, exist_ok=True)
     files.write(target, json.dumps(done).encode())
 

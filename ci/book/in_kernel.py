@@ -12,12 +12,14 @@ import psutil
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from ci.book import prose
 from ci.book.chapter import ROOT
 from stdrl_lib.book.kit.claim import DIGITS
 from stdrl_lib.figures.style import Plot
 
 FIGURE_MIME = "application/vnd.stdrl.figure+json"
 REPORT_MIME = "application/vnd.stdrl.report+json"
+PROSE_MIME = "application/vnd.stdrl.prose+json"
 
 
 def _downloads(plot: Plot) -> dict[str, Any]:
@@ -51,6 +53,13 @@ def report(section: int, fields: dict[str, str]) -> None:
         for path, x in (searches.USED if searches else {}).items()
     }
     display({REPORT_MIME: {"section": section, "fields": fields} | about}, raw=True)
+
+
+def check_prose(source: str) -> None:
+    """Record the asserts that fail. A preview has too few runs to be held to any."""
+    shell: Any = get_ipython()
+    if shell.user_ns["scale"] == "paper":
+        display({PROSE_MIME: {"failed": prose.failures(source, shell.user_ns)}}, raw=True)
 
 
 def _spoiled(answer: Any) -> Any:

@@ -11,11 +11,12 @@ USUAL = 6
 SLOW = {
     "figure2": 170,
     "silences": 35,
-    "why": 70,
-    "your-task": 35,
-    "functions": 115,
-    "bandit": 160,
-    "rats": 30,
+    "why": 130,
+    "your-task": 60,
+    "recovery": 70,
+    "functions": 240,
+    "bandit": 270,
+    "rats": 40,
 }
 
 

@@ -7,6 +7,7 @@ import ast
 import hashlib
 import json
 import pkgutil
+import re
 import sys
 from collections import defaultdict
 from functools import cache
@@ -17,14 +18,15 @@ from typing import Any
 import jupytext
 import nbformat
 
-from ci.book import fields
-from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, is_stub
+from ci.book import fields, prose
+from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, edition_of, is_stub
 from ci.book.in_kernel import REPORT_MIME
 from stdrl_lib._support.fingerprint import code_digest
 from stdrl_lib._support.machine import this_machine
 from stdrl_lib.book.kit.display import SOURCE_MIME, listing, typeset
 
 WORDS_PER_MINUTE = 160
+PROSE_CHECK = re.compile(r":tags: \[prose\].*?```", re.S)
 READING_TIME = "reading_time"  # the one field that the prose itself decides
 
 
@@ -72,6 +74,9 @@ def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str
         for number, (own, cell) in enumerate(code):
             if own != section or is_stub(cell):
                 continue
+            if prose.is_check(cell):
+                cells.append(nbformat.v4.new_code_cell(f"in_kernel.check_prose({cell.source!r})"))
+                continue
             tags = [tag for tag in cell.metadata.get("tags", []) if tag == "parameters"]
             cells.append(
                 nbformat.v4.new_code_cell(cell.source, metadata={"tags": tags, "number": number})
@@ -102,17 +107,17 @@ def key(notebook: Any, parameters: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def stored(chapter: Chapter, scale: str) -> Any:
+def stored(chapter: Chapter, edition: str) -> Any:
     """The chapter's last run, or None if there is none that can be read."""
     try:
-        return nbformat.from_dict(json.loads(chapter.executed(scale).read_bytes()))
+        return nbformat.from_dict(json.loads(chapter.executed(edition).read_bytes()))
     except (OSError, ValueError):
         return None
 
 
 def is_current(chapter: Chapter, parameters: dict[str, Any]) -> bool:
     """Whether running the chapter again would give what its last run gave."""
-    last = stored(chapter, parameters["scale"])
+    last = stored(chapter, edition_of(parameters))
     about = last.metadata.get("stdrl", {}) if last else {}
     return about.get("key") == key(*program(chapter, parameters)) and about["files"] == behind(
         about["modules"]
@@ -125,11 +130,11 @@ def outputs(notebook: Any, mime: str) -> list[Any]:
     return [data[mime] for data in found if mime in data]
 
 
-def assemble(chapter: Chapter, scale: str) -> Any:
+def assemble(chapter: Chapter, edition: str) -> Any:
     """The chapter as it is now written, with the outputs and the fields of its last run."""
-    notebook, run = jupytext.reads(chapter.text, "md:myst"), stored(chapter, scale)
+    notebook, run = jupytext.reads(chapter.text, "md:myst"), stored(chapter, edition)
     values = {report["section"]: report["fields"] for report in outputs(run, REPORT_MIME)}
-    lesson = chapter.text.partition(SOLUTION)[0]
+    lesson = PROSE_CHECK.sub("", chapter.text.partition(SOLUTION)[0])
     minutes = round(len(lesson.split()) / WORDS_PER_MINUTE + lesson.count("\nfigure:"))
     values[fields.LESSON][READING_TIME] = f"{minutes} minutes"
     code = fields.fill(notebook, lambda section, field: typeset(values[section][field]))
@@ -142,6 +147,7 @@ def assemble(chapter: Chapter, scale: str) -> Any:
         ):
             shown = map(pkgutil.resolve_name, data.pop(SOURCE_MIME)["names"])
             data["text/markdown"] = listing(*shown)  # a docstring may have changed since the run
+    notebook.cells = [cell for cell in notebook.cells if not prose.is_check(cell)]
     kept = ["kernelspec", "language_info"]
     if outputs(run, "application/vnd.jupyter.widget-view+json"):  # their scripts are large
         kept.append("widgets")

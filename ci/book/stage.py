@@ -76,14 +76,14 @@ def _downloads(chapter: Chapter, notebook: Any, stage: Path, site_url: str) -> s
     return f'\n<p class="downloads">{" ".join(links)}</p>\n'
 
 
-def _page(chapter: Chapter, scale: str, stage: Path, site_url: str) -> None:
-    target, notice = stage / chapter.file, PREVIEW if scale == "smoke" else ""
+def _page(chapter: Chapter, edition: str, stage: Path, site_url: str) -> None:
+    target, notice = stage / chapter.file, PREVIEW if edition == "smoke" else ""
     target.parent.mkdir(parents=True, exist_ok=True)
     if not chapter.has_code:
         text = _link_to_documents(_under_title(chapter.text, notice))
         target.with_suffix(".md").write_text(text, encoding="utf-8")
         return
-    notebook = results.assemble(chapter, scale)
+    notebook = results.assemble(chapter, edition)
     if chapter.is_lesson:
         notice += _downloads(chapter, notebook, stage, site_url)
     notebook.cells[0].source = _under_title(notebook.cells[0].source, notice)
@@ -103,7 +103,7 @@ def _page(chapter: Chapter, scale: str, stage: Path, site_url: str) -> None:
     nbformat.write(notebook, target.with_suffix(".ipynb"))
 
 
-def stage_book(chapters: list[Chapter], scale: str, stage: Path, site_url: str) -> None:
+def stage_book(chapters: list[Chapter], edition: str, stage: Path, site_url: str) -> None:
     """Fill `stage` afresh. What lands in its `_extra` is copied to the site's root."""
     shutil.rmtree(stage, ignore_errors=True)
     shutil.copytree(ROOT / "ci/book/assets", stage / "_assets")
@@ -115,4 +115,4 @@ def stage_book(chapters: list[Chapter], scale: str, stage: Path, site_url: str) 
         shutil.copy(ROOT / file, stage / file)
     shutil.copy(ROOT / "chapters/reference/references.bib", stage / "chapters/reference")
     for chapter in chapters:
-        _page(chapter, scale, stage, site_url)
+        _page(chapter, edition, stage, site_url)

@@ -23,8 +23,8 @@ def _printed(output: Any) -> str:
     return "".join(data.get("text/plain", "")) if is_text else ""
 
 
-def _page(chapter: Chapter) -> dict[str, Any]:
-    notebook, run = results.assemble(chapter, "paper"), results.stored(chapter, "paper")
+def _page(chapter: Chapter, edition: str) -> dict[str, Any]:
+    notebook, run = results.assemble(chapter, edition), results.stored(chapter, edition)
     found: dict[str, Any] = {}
     for claims in results.outputs(run, CLAIMS_MIME):
         found |= {f"claim {x['id']}": {key: x[key] for key in OF_A_CLAIM} for x in claims["rows"]}
@@ -46,7 +46,7 @@ def _page(chapter: Chapter) -> dict[str, Any]:
     return found | {"numbers in the text": fields} if fields else found
 
 
-def pages() -> Pages:
+def pages(edition: str = "paper") -> Pages:
     """Every page with results. The reference only repeats them, or describes the build itself."""
     chapters = [x for x in all_chapters() if x.has_code and x.part != "reference"]
-    return {chapter.file: _page(chapter) for chapter in chapters}
+    return {chapter.file: _page(chapter, edition) for chapter in chapters}

@@ -95,3 +95,19 @@ def report(built: Pages, record: dict[str, Any]) -> str:
             f"and {changed or 'none'} of them changed."
         )
     return "\n".join(lines)
+
+
+def report_on_verdicts(built: Pages, record: dict[str, Any]) -> str:
+    """For a build on other seeds: how many verdicts are the record's, and the names of the rest."""
+    ours, theirs = (
+        {name: verdict for page in verdicts(pages).values() for name, verdict in page.items()}
+        for pages in (built, record["pages"])
+    )
+    names = ours | theirs
+    lines = [
+        f"  {name} is {ours.get(name, 'missing')}, and was {theirs.get(name, 'missing')}"
+        for name in names
+        if ours.get(name) != theirs.get(name)
+    ]
+    agreeing = f"{len(names) - len(lines)} of {len(names)} verdicts agree with the record."
+    return "\n".join([agreeing, *lines])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,22 +19,31 @@ kernelspec: {name: python3, display_name: Python 3, language: python}
 
 ```{code-cell}
 :tags: [parameters]
-scale = "paper"
+scale, seed = "paper", 0
 ```
 """
 CLAIM = """
 ```{code-cell}
 from stdrl_lib import book
 from stdrl_lib.book.kit.claim import Claim
+from stdrl_lib.book.kit.evidence import fact
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.td.equations import td_error
 texts = dict.fromkeys(["id", "statement", "criterion", "unit", "finding"], "c")
-found = Claim(source="Kubota", estimate=Estimate(1, 0, 2), holds=[True, False], **texts)
+found = Claim(source="Kubota", estimate=Estimate(1, 0, 2), holds=[fact(1), fact(seed)], **texts)
 book.claims([found], written_for={"c": "reproduced"})
 book.source(td_error)
 x = td_error(-42, 0, 1, 0)
 ```
 The answer is {{ x:.1f }}.
+
+```{code-cell}
+:tags: [prose]
+x = abs(x)
+assert x < 0
+assert x > 0
+assert seed > 0
+```
 
 <details class="solution"><summary>Solution</summary>
 
@@ -105,7 +115,11 @@ def page(book, name, site="html"):
 def test_a_chapter_runs_again_only_when_its_results_could_change(book):
     done, equations = build(book, "--record"), book / "stdrl_lib/td/equations.py"
     assert done.returncode == 0 and "FLAG c" in done.stdout, done.stdout
-    assert "[2 of 2 chapters" in done.stdout
+    assert re.findall(r"FLAG chapters/part/one.md: (.*)", done.stdout) == [
+        "assert x < 0",
+        "assert seed > 0",
+    ]
+    assert "[2 of 2 chapters" in done.stdout and "abs(x)" not in page(book, "one")
     for said in "The answer is −42.0.", "First it is 1.0.", "Then it is 2.0.", "claim-flag":
         assert said in page(book, "one")
     assert "injected" not in page(book, "one") and "not valid for verdicts" not in page(book, "one")
@@ -117,6 +131,13 @@ def test_a_chapter_runs_again_only_when_its_results_could_change(book):
     assert "chapters," not in done.stdout
     assert done.stdout.endswith("2 of 2 results agree with the record.\n")
     assert "The result is −42.0." in page(book, "one") and "how far better" in page(book, "one")
+
+    done = build(book, "--seed", "3")
+    assert "assert seed > 0" not in done.stdout and "claim-flag" not in page(book, "one", "seed-3")
+    assert "claim-flag" in page(book, "one") and done.stdout.splitlines()[-2:] == [
+        "0 of 1 verdicts agree with the record.",
+        "  claim c is reproduced, and was partly",
+    ]
 
     edit(equations, "reward + gamma * q_next - q_now", "reward + q_next")
     done = build(book)

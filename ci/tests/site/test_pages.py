@@ -12,7 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from ci.book.build import PUBLISHED, gather
+from ci.book.build import PUBLISHED, flags, gather
 from ci.book.chapter import ROOT, all_chapters, find
 from stdrl_lib.book.kit.claim import VERDICTS
 from stdrl_lib.book.kit.overview import TITLES
@@ -167,9 +167,8 @@ def test_claims_json(site):
         assert row["change"] or row["verdict"] != "reproduced with changes"
 
 
-def test_every_verdict_is_the_one_that_the_prose_is_written_for():
-    rows = gather(LESSONS, "paper")["claims"]
-    assert rows and not [row["id"] for row in rows if row["verdict"] != row["written_for"]]
+def test_every_verdict_and_every_assert_is_as_the_prose_has_it():
+    assert gather(LESSONS, "paper")["claims"] and not flags(all_chapters(), "paper")
 
 
 def test_no_best_value_on_the_pendulum_lies_at_an_edge(site):
