@@ -3,6 +3,7 @@
 import numpy as np
 
 from stdrl_lib.book.kit.claim import KUBOTA, Claim, least, listed
+from stdrl_lib.book.kit.evidence import OF_SECONDS, SECONDS, above, fact, within
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
 
@@ -30,7 +31,7 @@ def _same_mean(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
         finding="Without depression, the pendulum stands "
         + listed(f"{x:.2f} times as long in trials {span}" for span, x in ratios.items())
         + ".",
-        holds=[x.low > 0.8 and x.high < 1.25 for x in ratios.values()],
+        holds=[within(x, 0.8, 1.25) for x in ratios.values()],
         change=change,
     )
 
@@ -48,13 +49,14 @@ def _more_spread(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
         statement="Depression makes T_stand vary more (Fig. 1D)"
         + (", once the baseline is tuned." if change else ", with α as in Table 1."),
         criterion="The s.d. across runs with depression, less that without, averaged over the "
-        "trials, has its interval above 0. No run may diverge, since stopped runs have no spread.",
+        f"trials, has its interval above 0. {OF_SECONDS} No run may diverge, since stopped runs "
+        "have no spread.",
         estimate=spread,
         unit="s more standard deviation with depression",
         finding=f"The s.d. is {spread:.2f} s larger with depression, while {plain.diverged.sum()} "
         f"of {len(plain.diverged)} runs diverge without it and {depressed.diverged.sum()} with it.",
-        holds=[spread.low > 0],
-        precondition=not diverged.any(),
+        holds=[above(spread, 0, SECONDS)],
+        precondition=fact(not diverged.any()),
         change=change,
     )
 

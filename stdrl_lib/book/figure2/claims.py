@@ -2,6 +2,7 @@
 
 from stdrl_lib.book.figure2.study import Curve
 from stdrl_lib.book.kit.claim import KUBOTA, Claim, least, listed, most
+from stdrl_lib.book.kit.evidence import OF_A_RATIO, above, below, larger, smaller
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
 
@@ -12,19 +13,19 @@ def u_shape(curves: dict[float, Curve], best: dict[float, Runs]) -> Claim:
         rho: [stats.ratio(curve[end], best[rho].n_success) for end in (min(curve), max(curve))]
         for rho, curve in curves.items()
     }
-    smaller = {rho: min(pair, key=lambda rise: rise.value) for rho, pair in rises.items()}
-    weakest = least(smaller)
+    lesser = {rho: min(pair, key=lambda rise: rise.value) for rho, pair in rises.items()}
+    weakest = least(lesser)
     return Claim(
         id="kubota-u-shape",
         source=KUBOTA,
         statement="For every ρ, N_success is least at an intermediate α (Fig. 2A).",
         criterion="For each ρ, N_success at both ends of the α grid, over that at the best α, has "
-        "its interval above 1.",
-        estimate=smaller[weakest],
+        f"its interval above 1. {OF_A_RATIO}",
+        estimate=lesser[weakest],
         unit="times the trials at an end of the grid, for the shallowest valley",
         finding=f"The shallowest valley is at ρ = {weakest:g}, where an end of the grid takes "
-        f"{smaller[weakest]:.2f} times the trials of the best α.",
-        holds=[all(rise.low > 1 for rise in pair) for pair in rises.values()],
+        f"{lesser[weakest]:.2f} times the trials of the best α.",
+        holds=[min(map(larger, pair)) for pair in rises.values()],
     )
 
 
@@ -42,19 +43,19 @@ def fewer_trials(best: dict[float, Runs]) -> Claim:
         source=KUBOTA,
         statement="Depression cuts the number of trials needed to master the task.",
         criterion="N_success at ρ = 0.6 over that at 1, each at its best α, has its interval below "
-        "1.",
+        f"1. {OF_A_RATIO}",
         estimate=gain,
         unit="times as many trials",
         finding=f"With Table 1's λ, the tenth success takes {trials[0]:.0f} trials with depression "
         f"and {trials[1]:.0f} without, which is {gain:.2f} times as many.",
-        holds=[gain.high < 1],
+        holds=[smaller(gain)],
     )
 
 
 def every_rho(best: dict[float, Runs]) -> Claim:
     """Fig. 2B, over all ρ."""
     gains = _gains(best)
-    failed = {rho: gain for rho, gain in gains.items() if not gain.high < 0.9}
+    failed = {rho: gain for rho, gain in gains.items() if not below(gain, 0.9)}
     exceptions = listed(f"{gain:.2f} times as many at ρ = {rho:g}" for rho, gain in failed.items())
     return Claim(
         id="kubota-every-rho",
@@ -66,7 +67,7 @@ def every_rho(best: dict[float, Runs]) -> Claim:
         unit="times as many trials, at the worst ρ",
         finding=f"{len(gains) - len(failed)} of {len(gains)} values of ρ save trials"
         + (f", but the others take {exceptions}." if failed else "."),
-        holds=[rho not in failed for rho in gains],
+        holds=[below(gain, 0.9) for gain in gains.values()],
     )
 
 
@@ -93,8 +94,8 @@ def near_optimal(best: dict[float, Runs]) -> Claim:
         unit="of the best saving, at the weakest ρ",
         finding=f"The best ρ, {top:g}, takes {gains[top]:.2f} times the baseline's trials, and the "
         f"weakest in the range, {weakest:g}, makes {shares[weakest]:.0%} of that saving.",
-        holds=[share.low > 2 / 3 for share in shares.values()],
-        precondition=gains[top].high < 1,
+        holds=[above(share, 2 / 3) for share in shares.values()],
+        precondition=smaller(gains[top]),
     )
 
 
@@ -105,11 +106,12 @@ def easier_tuning(wider: dict[float, stats.Estimate]) -> Claim:
         source=KUBOTA,
         statement="For ρ from 0.7 to 0.9, a wider range of α works than without depression (Fig. "
         "2C).",
-        criterion="At ρ = 0.7, 0.8 and 0.9, α_U/α_L over that at ρ = 1 has its interval above 1.",
+        criterion="At ρ = 0.7, 0.8 and 0.9, α_U/α_L over that at ρ = 1 has its interval above 1. "
+        + OF_A_RATIO,
         estimate=wider[least(wider)],
         unit="times the baseline's α_U/α_L, at the weakest ρ",
         finding="The ratio α_U/α_L is "
         + listed(f"{x:.1f} times the baseline's at ρ = {rho:g}" for rho, x in wider.items())
         + ".",
-        holds=[x.low > 1 for x in wider.values()],
+        holds=[larger(x) for x in wider.values()],
     )

@@ -1,10 +1,11 @@
 """One row of the claims table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from stdrl_lib.book.kit.evidence import Evidence
 from stdrl_lib.experiments.stats import Estimate
 
 DIGITS = 6  # the significant digits that are published, in claims.json and in the figures' data
@@ -17,6 +18,7 @@ VERDICTS = {
     "not reproduced": "It fails, or something that it takes for granted does.",
     "held": "A hypothesis of our own passed its test.",
     "did not hold": "It failed, in whole or in part.",
+    "inconclusive": "An interval neither supports the statement nor rules it out.",
 }
 
 
@@ -31,9 +33,9 @@ def _published(x: float) -> float | None:
 class Claim:
     """A statement, and how it fared.
 
-    `holds` has an entry for each case in the statement's own scope, such as each ρ. Conditions that
-    must all be met make one case. A `precondition` that fails fails every case, and one that is met
-    earns nothing.
+    `holds` has the evidence for each case in the statement's own scope, such as each ρ. Conditions
+    that must all be met make one case. No case fares better than the `precondition`, but one that
+    is met earns nothing.
     """
 
     id: str
@@ -43,14 +45,20 @@ class Claim:
     estimate: Estimate
     unit: str  # what the estimate measures
     finding: str  # one plain sentence, with the numbers of whatever failed
-    holds: Sequence[object]
-    precondition: object = True
+    holds: Sequence[Evidence]
+    precondition: Evidence = Evidence.FOR
     change: str = ""  # how we departed from the paper, if we did
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(case, Evidence) for case in [*self.holds, self.precondition]):
+            raise TypeError("a claim needs Evidence, which tells a failure from an open question")
 
     @property
     def verdict(self) -> str:
         """One of VERDICTS."""
-        cases = [bool(case and self.precondition) for case in self.holds] or [False]
+        cases = [min(case, self.precondition) for case in self.holds] or [Evidence.AGAINST]
+        if min(cases) is Evidence.OPEN:
+            return "inconclusive"
         if self.source == OURS:
             return "held" if all(cases) else "did not hold"
         if all(cases):
@@ -81,3 +89,8 @@ def listed(parts: Any) -> str:
     """Some things as they are listed in a sentence."""
     *others, last = [str(part) for part in parts] or ["none"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def count(cases: Iterable[Evidence]) -> int:
+    """How many of some cases clearly hold."""
+    return sum(map(bool, cases))

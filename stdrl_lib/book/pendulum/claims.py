@@ -3,6 +3,7 @@
 import pandas as pd
 
 from stdrl_lib.book.kit.claim import KUBOTA, Claim
+from stdrl_lib.book.kit.evidence import above
 from stdrl_lib.experiments import stats
 
 
@@ -17,5 +18,5 @@ def repeats(recordings: list[pd.DataFrame]) -> Claim:
         estimate=stays,
         unit="of all steps",
         finding=f"{stays:.0%} of the steps end in the cell where they began.",
-        holds=[stays.low > 0.5],
+        holds=[above(stays, 0.5)],
     )

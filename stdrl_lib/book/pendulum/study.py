@@ -35,12 +35,14 @@ class Watched:
         return int(self.steps.reward.gt(0).argmax()) + 10
 
 
-def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any) -> list[Watched]:
+def watch(
+    settings: Settings, after: int, trials: int, run: int = 0, seed: int = 0, **task: Any
+) -> list[Watched]:
     """Train with the kernel for `after` trials, then go on with the plain agent, which records.
 
     Keywords change the task for the recorded trials alone.
     """
-    rng = generator(0, run)
+    rng = generator(seed, run)
     body = PendulumEnv(**{item.name: getattr(settings, item.name) for item in fields(Task)} | task)
     body.np_random = rng
     trained, env = run_pendulum(settings, rng, after).agent.table, Grid(body, settings.cells)
@@ -59,7 +61,7 @@ def watch(settings: Settings, after: int, trials: int, run: int = 0, **task: Any
     return watched
 
 
-def swing_ups(settings: Settings, agents: int, after: int, trials: int) -> list[Watched]:
+def swing_ups(settings: Settings, agents: int, after: int, trials: int, seed: int) -> list[Watched]:
     """Some trials from hanging, of each of some trained agents. The best comes first."""
-    watched = [watch(settings, after, trials, run, start="hanging") for run in range(agents)]
+    watched = [watch(settings, after, trials, run, seed, start="hanging") for run in range(agents)]
     return sorted(chain.from_iterable(watched), key=lambda trial: -trial.upright)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from stdrl_lib.book.functions.claims import IS_LEARNED, REMOVED, Tasks, closed, learned, removes
-from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, listed, most
+from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, count, listed, most
+from stdrl_lib.book.kit.evidence import fact
 from stdrl_lib.book.rule.study import PUBLISHED_ERROR, fit_error
 from stdrl_lib.experiments.stats import Estimate
 from stdrl_lib.spiking.plasticity import Triplet
@@ -24,7 +25,7 @@ def triplet_fit(models: Mapping[str, Triplet]) -> Claim:
         unit="relative difference",
         finding=f"Our fit errors are {listed(f'{x:.3f}' for x in errors.values())}, where the "
         f"published ones are {listed(PUBLISHED_ERROR.values())}.",
-        holds=[gap < 0.1],
+        holds=[fact(gap < 0.1)],
     )
 
 
@@ -42,7 +43,7 @@ def triplet_half(halves: list[Triplet]) -> Claim:
         unit="mean squared standard errors",
         finding=f"With the better kind of trace its fit error is {error:.1f}, where 1 would be "
         "within the error bars.",
-        holds=[error > 1],
+        holds=[fact(error > 1)],
     )
 
 
@@ -57,7 +58,7 @@ def misprint(results: Tasks) -> Claim:
         criterion=f"With κ tuned, each of {listed(results)} is learned. {IS_LEARNED}",
         estimate=shares[most(shares)],
         unit=f"{REMOVED}, on the better task",
-        finding=f"With e_i, the rule learns {sum(learned(results))} of {len(results)} tasks: "
-        f"{removes(results)}.",
+        finding=f"With e_i, the rule clearly learns {count(learned(results))} of {len(results)} "
+        f"tasks: {removes(results)}.",
         holds=learned(results),
     )

@@ -1,6 +1,7 @@
 """Whether Kubota's results depend on how his text is read."""
 
 from stdrl_lib.book.kit.claim import OURS, Claim, most
+from stdrl_lib.book.kit.evidence import OF_A_RATIO, smaller, within
 from stdrl_lib.book.silences.study import Pair
 from stdrl_lib.experiments import stats
 
@@ -13,13 +14,13 @@ def survives(pairs: dict[tuple[str, ...], Pair]) -> Claim:
         id="book-any-reading",
         source=OURS,
         statement="Depression's gain does not depend on how the paper's silences are read.",
-        criterion="N_success with depression over that without is below 1 in all 64 combinations, "
-        "and so is its whole interval in nine tenths of them.",
+        criterion="N_success with depression over that without has its interval below 1 in all 64 "
+        f"combinations. {OF_A_RATIO}",
         estimate=worst,
         unit="times as many trials, under the least kind readings",
         finding=f"Depression takes at most {worst:.2f} times the baseline's trials, and the whole "
         f"interval is below 1 in {clear} of {len(gains)} combinations.",
-        holds=[worst.value < 1 and clear >= 0.9 * len(gains)],
+        holds=[smaller(gain) for gain in gains.values()],
     )
 
 
@@ -32,9 +33,9 @@ def rescued(pairs: dict[tuple[str, ...], Pair]) -> Claim:
         source=OURS,
         statement="Some reading of the paper gives its Fig. 1 from its Table 1.",
         criterion="In at least one of the 64 combinations, with α = 0.8, mean T_stand without "
-        "depression is 0.8 to 1.25 times that with it.",
+        "depression over that with it has its interval within 0.8 to 1.25.",
         estimate=nearest,
         unit="times as long without depression, under the kindest readings",
         finding=f"At best, the pendulum stands {nearest:.2f} times as long without depression.",
-        holds=[any(0.8 < x.value < 1.25 for x in means)],
+        holds=[max(within(x, 0.8, 1.25) for x in means)],
     )

@@ -1,0 +1,75 @@
+"""What an interval says about a statement: that it holds, that it fails, or neither.
+
+An estimate with no interval comes from runs that all agree, and is taken as it stands.
+"""
+
+import math
+from enum import IntEnum
+
+from stdrl_lib.experiments.stats import Estimate
+
+# The smallest effects that matter. Each is a twentieth of its scale.
+RATIO = 1.05  # of two learners' trials, standing times or returns, either way round
+SECONDS = 0.5  # of T_stand, where 10 make a success
+SHARE = 0.05  # of a rat's choices
+OF_A_RATIO = "The smallest effect that matters is a factor of 1.05."
+OF_SECONDS = "The smallest effect that matters is 0.5 s."
+
+
+class Evidence(IntEnum):
+    """`min` gives the evidence that all of some statements hold, and `max` that any does."""
+
+    AGAINST = 0
+    OPEN = 1
+    FOR = 2
+
+    def __bool__(self) -> bool:
+        """Only a statement that is supported counts as true."""
+        return self is Evidence.FOR
+
+    @property
+    def opposite(self) -> "Evidence":
+        """The evidence that the statement is false."""
+        return Evidence(Evidence.FOR - self)
+
+
+def fact(is_true: object) -> Evidence:
+    """For a statement that involves no estimate."""
+    return Evidence.FOR if is_true else Evidence.AGAINST
+
+
+def _ends(x: Estimate) -> tuple[float, float]:
+    return (x.value, x.value) if math.isnan(x.low) else (x.low, x.high)
+
+
+def above(x: Estimate, bar: float, matters: float | None = None) -> Evidence:
+    """Whether a quantity is above a bar.
+
+    Where the bar stands for no effect, `matters` is the least value that would be worth having.
+    The statement then fails only if the interval falls short of that value too.
+    """
+    low, high = _ends(x)
+    if low > bar:
+        return Evidence.FOR
+    return Evidence.AGAINST if high < (bar if matters is None else matters) else Evidence.OPEN
+
+
+def below(x: Estimate, bar: float, matters: float | None = None) -> Evidence:
+    """Whether a quantity is below a bar, likewise."""
+    mirrored = Estimate(-x.value, -x.high, -x.low)
+    return above(mirrored, -bar, None if matters is None else -matters)
+
+
+def within(x: Estimate, low: float, high: float) -> Evidence:
+    """Whether a quantity lies between two bars, as a statement of sameness needs."""
+    return min(above(x, low), below(x, high))
+
+
+def larger(ratio: Estimate) -> Evidence:
+    """Whether a ratio is above 1."""
+    return above(ratio, 1, RATIO)
+
+
+def smaller(ratio: Estimate) -> Evidence:
+    """Whether a ratio is below 1."""
+    return below(ratio, 1, 1 / RATIO)
