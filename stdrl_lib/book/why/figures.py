@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from stdrl_lib.book.kit.columns import named
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.pendulum import BLOCK, Runs
+from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.figures import style
-from stdrl_lib.figures.style import CONTROL, Plot, draw_band, log_axis, panels, shade, styled
+from stdrl_lib.figures.style import CONTROL, Plot, log_axis, panels, shade, styled
 
 LATE = "late $T_{stand}$ (s)"
 
@@ -36,7 +36,7 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
 @styled
 def methods(soonest: dict[str, Runs], latest: dict[str, Runs]) -> Plot:
     """Each method's N_success, and some methods' late T_stand, tuned for the measure shown."""
-    figure, (left, right) = panels(1, 2, height=4, sharey=True, width_ratios=[3, 2])
+    figure, (left, right) = panels(1, 2, height=4.3, sharey=True, width_ratios=[3, 2])
     tables = []
     for axes, found, columns, panel in (
         (left, soonest, ["n_success", "low", "high"], "A"),
@@ -55,24 +55,6 @@ def methods(soonest: dict[str, Runs], latest: dict[str, Runs]) -> Plot:
     left.set(xlabel="$N_{success}$\n(less is better)", xlim=(0, None), title="A  How soon")
     right.set(xlabel=f"{LATE}\n(more is better)", xlim=(0, None), title="B  How well")
     return Plot(figure, _named(pd.concat(tables)))
-
-
-@styled
-def coverage(found: dict[str, Runs]) -> Plot:
-    """T_stand, and the number of cells ever visited, against the trial."""
-    figure, (left, right) = panels(1, 2, height=3.2)
-    tables = []
-    for name, runs in found.items():
-        blocks = runs.in_blocks
-        ends = BLOCK * np.arange(1, blocks.shape[1] + 1)
-        standing = draw_band(left, ends, stats.band(blocks), _color(name), name)
-        cells = draw_band(right, ends, stats.band(runs.coverage[:, ends - 1]), _color(name), name)
-        tables.append(named(standing, x="trial", mean="T_stand (s)"))
-        tables.append(named(cells, x="trial", mean="cells visited"))
-    left.set(xlabel="trial", ylabel="$T_{stand}$ (s)", title="A  Learning")
-    right.set(xlabel="trial", ylabel="cells visited so far", title="B  Coverage")
-    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return Plot(figure, pd.concat(tables))
 
 
 def _against(axes: Axes, found: dict[Any, Runs], label: str, late: bool = False) -> pd.DataFrame:
@@ -110,11 +92,14 @@ def decays(found: dict[tuple[str, float], Runs]) -> Plot:
     ratios = pd.DataFrame(
         {"method": "ratio", "λ": lam}
         | vars(stats.ratio(runs.n_success, found["constant α", lam].n_success))
+        | {"censored": runs.censored.sum() + found["constant α", lam].censored.sum()}
         for (name, lam), runs in found.items()
         if name == "depression"
     )
     shade(right, ratios["λ"], ratios.low, ratios.high, style.MECHANISM)
     right.plot(ratios["λ"], ratios.value, "-o", color=style.MECHANISM)
+    hollow = ratios[ratios.censored > 0]
+    right.plot(hollow["λ"], hollow.value, "o", color=style.MECHANISM, mfc="white")
     right.axhline(1, color=style.BASELINE, linestyle="--")
     left.set_title("A  How soon")
     right.set(

@@ -1,11 +1,30 @@
 """Where depression helps, and whether we could tell in advance."""
 
 from stdrl_lib.book.kit.claim import OURS, Claim, listed
-from stdrl_lib.book.kit.methods import CONSTANT, DEPRESSION, REPLACING
+from stdrl_lib.book.kit.evidence import RATIO, Evidence, above, fact
+from stdrl_lib.book.kit.methods import CONSTANT, COUNT, DEPRESSION, REPLACING
 from stdrl_lib.book.your_task.prediction import UNSEEN, should_help
 from stdrl_lib.book.your_task.study import Outcome
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.comparison import Comparison
+
+MATTERS = "The smallest gain that matters is a twentieth of the size of the rival's return."
+
+
+def beats(found: Comparison, method: str, over: str) -> Evidence:
+    """Whether one method has the higher return."""
+    return above(found.gain(method, over), 0, (RATIO - 1) * abs(found.returns[over].mean()))
+
+
+def ahead(outcomes: dict[str, Outcome], method: str, over: str) -> list[str]:
+    """The tasks on which one method clearly beats another."""
+    return [name for name, x in outcomes.items() if beats(x.found, method, over)]
+
+
+def helps(found: Comparison) -> Evidence:
+    """A gain that the search found by switching depression off is none of depression's."""
+    is_on = not found.learning[DEPRESSION].is_constant
+    return min(beats(found, DEPRESSION, CONSTANT), fact(is_on))
 
 
 def transfers(found: Comparison, task: str) -> Claim:
@@ -21,7 +40,7 @@ def transfers(found: Comparison, task: str) -> Claim:
         source=OURS,
         statement=f"Depression helps on {task}.",
         criterion="With every parameter tuned, mean return with depression less that without has "
-        "its interval above 0.",
+        f"its interval above 0. {MATTERS}",
         estimate=gain,
         unit="more in mean return",
         finding=f"On {task}, the learner does best {at}, and gains {gain} in mean return over a "
@@ -30,52 +49,50 @@ def transfers(found: Comparison, task: str) -> Claim:
     )
 
 
-def helps(found: Comparison) -> bool:
-    """A gain that the search found by switching depression off is none of depression's."""
-    return found.gain(DEPRESSION, CONSTANT).low > 0 and not found.learning[DEPRESSION].is_constant
-
-
 def prediction(outcomes: dict[str, Outcome]) -> Claim:
     """How the prediction fared. A count has no interval."""
-    wrong = [name for name, x in outcomes.items() if should_help(x.penalised) != helps(x.found)]
-    unseen = [name for name in outcomes if name in UNSEEN]
-    misses = listed(
-        f"{name} (a gain of {outcomes[name].found.gain(DEPRESSION, CONSTANT)})" for name in wrong
-    )
+    right = {
+        name: helps(x.found) if should_help(x.penalised) else helps(x.found).opposite
+        for name, x in outcomes.items()
+    }
+    wrong = [name for name, x in right.items() if x is Evidence.AGAINST]
     return Claim(
         id="book-prediction",
         source=OURS,
         statement="Depression helps just where fewer than half of the steps of random play are "
         "penalised.",
         criterion="On every task, tuned depression beats a tuned constant rate, interval and all, "
-        "if and only if that share is under one half.",
-        estimate=stats.Estimate(len(outcomes) - len(wrong)),
-        unit=f"of {len(outcomes)} tasks predicted rightly",
-        finding=f"The prediction is right on {len(outcomes) - len(wrong)} of {len(outcomes)} "
-        f"tasks, and on {len(set(unseen) - set(wrong))} of the {len(unseen)} that we had not tried "
-        "before" + (f", but wrong on {misses}." if wrong else "."),
-        holds=[not wrong],
+        f"if and only if that share is under one half. {MATTERS}",
+        estimate=stats.Estimate(len(wrong)),
+        unit=f"of {len(outcomes)} tasks on which it is clearly wrong",
+        finding=f"The prediction is clearly wrong on {len(wrong)} of {len(outcomes)} tasks, which "
+        f"are {listed(wrong)}. We had not tried {listed(UNSEEN)} before.",
+        holds=list(right.values()),
+    )
+
+
+def _never_behind(outcomes: dict[str, Outcome], name: str, rival: str, in_words: str) -> Claim:
+    """Whether a simpler rival is always as good."""
+    leads = ahead(outcomes, DEPRESSION, rival)
+    return Claim(
+        id=name,
+        source=OURS,
+        statement=f"On no task does depression alone beat {in_words} alone.",
+        criterion="With every parameter tuned, on each task, the interval of depression's gain in "
+        f"mean return over the rival rules out a gain that matters. {MATTERS} The rival must beat "
+        "a constant rate on at least one task.",
+        estimate=stats.Estimate(len(leads)),
+        unit=f"of {len(outcomes)} tasks on which depression is clearly ahead",
+        finding=f"Of {len(outcomes)} tasks, depression is clearly ahead on {listed(leads)}, and "
+        f"{in_words} on {listed(ahead(outcomes, rival, DEPRESSION))}.",
+        holds=[beats(x.found, DEPRESSION, rival).opposite for x in outcomes.values()],
+        precondition=max(beats(x.found, rival, CONSTANT) for x in outcomes.values()),
     )
 
 
 def replacing_first(outcomes: dict[str, Outcome]) -> Claim:
-    """Whether the simpler cure is the safer first choice."""
-    leads = {name: x.found.gain(DEPRESSION, REPLACING) for name, x in outcomes.items()}
-    ahead, behind = (
-        [k for k, x in leads.items() if x.low > 0],
-        [k for k, x in leads.items() if x.high < 0],
-    )
-    return Claim(
-        id="book-replacing-first",
-        source=OURS,
-        statement="On no task does depression alone beat replacing traces alone.",
-        criterion="With every parameter tuned, mean return with depression less that with "
-        "replacing traces has its interval above 0 on none of the tasks. Replacing traces must "
-        "beat a constant rate on at least one.",
-        estimate=stats.Estimate(len(ahead)),
-        unit=f"of {len(leads)} tasks on which depression is clearly ahead",
-        finding=f"Of {len(leads)} tasks, depression is clearly ahead on {listed(ahead)}, and "
-        f"replacing traces on {listed(behind)}.",
-        holds=[not ahead],
-        precondition=any(x.found.gain(REPLACING, CONSTANT).low > 0 for x in outcomes.values()),
-    )
+    return _never_behind(outcomes, "book-replacing-first", REPLACING, "replacing traces")
+
+
+def count_first(outcomes: dict[str, Outcome]) -> Claim:
+    return _never_behind(outcomes, "book-count-first", COUNT, "a count")
