@@ -25,6 +25,7 @@ parts:
       - file: chapters/beyond/silences
       - file: chapters/beyond/why
       - file: chapters/beyond/your-task
+      - file: chapters/beyond/recovery
       - file: chapters/beyond/rats
   - caption: In closing
     chapters:
