@@ -4,18 +4,28 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.bandit.published import KIM, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.bandit.study import by_trial, early_and_late
+from stdrl_lib.book.bandit.study import by_trial, distance_from_the_rat, early_and_late
 from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed
+from stdrl_lib.book.kit.evidence import SHARE, Evidence, above, below, fact
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI
 
 GATES = "Gates route δ to the state just left, and the rule has nearest-spike traces."
+FOLLOWS = (
+    "the better arm's share of the last 10 trials is above 0.5, interval and all, in every block. "
+    "The smallest share that matters is 0.7, since the real rat's worst block ends at 0.8."
+)
+
+
+def follows(trials: pd.DataFrame) -> Evidence:
+    """Whether a rat ends every block on the better arm."""
+    return min(above(share, 0.5, 0.7) for share in choices.block_ends(trials))
 
 
 def worst_block(trials: pd.DataFrame) -> stats.Estimate:
-    """The better arm's share of the last 10 trials, in the block where that is least sure."""
-    return min(choices.block_ends(trials), key=lambda share: share.low)
+    """The better arm's share of the last 10 trials, in the block where that is least."""
+    return min(choices.block_ends(trials), key=lambda share: share.value)
 
 
 def basal_ganglia(gated: pd.DataFrame, ungated: pd.DataFrame) -> Claim:
@@ -26,13 +36,12 @@ def basal_ganglia(gated: pd.DataFrame, ungated: pd.DataFrame) -> Claim:
         source=POSTER,
         statement="The rule can be applied to a model of the basal ganglia without adding "
         "constraints.",
-        criterion="With no gates, which are a constraint of ours, and with κ tuned, the better "
-        "arm's share of the last 10 trials is above 0.5, interval and all, in every block.",
+        criterion=f"With no gates, which are a constraint of ours, and with κ tuned, {FOLLOWS}",
         estimate=found,
         unit="of the choices are of the better arm, at the end of the worst block",
         finding=f"Without gates the network ends its worst block with {found:.0%} of its choices "
         f"on the better arm, against {worst_block(gated):.0%} with them.",
-        holds=[found.low > 0.5],
+        holds=[follows(ungated)],
         change="The rule has nearest-spike traces.",
     )
 
@@ -52,12 +61,13 @@ def actor_and_critic(runs: list[Recording]) -> Claim:
         statement="One rule trains both the actor, in the basal ganglia, and the critic, in the "
         "ventral striatum (the abstract).",
         criterion="With one rule and one κ, over each block's last 10 trials, the critic values "
-        "the better arm more and the GPi inhibits it less. Neither interval holds 0.",
+        "the better arm more and the GPi inhibits it less. Both intervals lie above 0, and the "
+        "smallest difference that matters is 0.05.",
         estimate=critic,
         unit="rewards more value for the better arm",
         finding=f"At the end of a block, the critic values the better arm {critic:.2f} more, and "
         f"the GPi inhibits it {actor:.2f} less.",
-        holds=[critic.low > 0 and actor.low > 0],
+        holds=[min(above(critic, 0, SHARE), above(actor, 0, SHARE))],
         change=GATES,
     )
 
@@ -81,9 +91,29 @@ def behaviour(trials: pd.DataFrame) -> Claim:
         unit="of the model's losses are followed by a switch",
         finding=f"The model ends its worst block at {worst.value:.0%} on the better arm, and its "
         f"sessions span {listed(spans)}.",
-        holds=[all(inside)],
-        precondition=worst.low > 0.5,
+        holds=[fact(all(inside))],
+        precondition=follows(trials),
         change=GATES,
+    )
+
+
+def noise(noisy: pd.DataFrame, quiet: pd.DataFrame) -> Claim:
+    """Whether one parameter of ours, tuned for the purpose, cures the model's greed."""
+    gaps = [distance_from_the_rat(trials) for trials in (noisy, quiet)]
+    left = stats.ratio(*gaps)
+    return Claim(
+        id="book-noisy-rat",
+        source=OURS,
+        statement="Noise in the saliences closes most of the gap between the model's choices and "
+        "the rat's.",
+        criterion="A session's gap is its root-mean-square difference from the rat in better-arm "
+        "share, win-stay and lose-switch. With the noise tuned for that, the mean gap over the one "
+        "without noise has its interval below one half.",
+        estimate=left,
+        unit="of the gap is left",
+        finding=f"Noise cuts the gap from {gaps[1].mean():.2f} to {gaps[0].mean():.2f}, which "
+        f"leaves {left:.0%} of it.",
+        holds=[below(left, 0.5)],
     )
 
 
@@ -109,8 +139,8 @@ def neurons(runs: list[Recording]) -> Claim:
         finding=f"The error cells peak {'where' if same_peak else 'in another bin than'} the rat's "
         f"cell does, and {found:.0%} of their spikes are in the wrong bin, against {flat:.0%} for "
         "a steady cell.",
-        holds=[found.high < flat / 2],
-        precondition=same_peak,
+        holds=[below(found, flat / 2)],
+        precondition=fact(same_peak),
         change=GATES,
     )
 
@@ -129,13 +159,15 @@ def healthy(runs: list[Recording]) -> Claim:
         "sessions.",
         criterion="From the first tenth of a session to the last, on schedules that it was not "
         "tuned on, every nucleus keeps at least 60% of its rate in every session. The better arm's "
-        "share falls by less than 0.05 on average, and ends above 0.5.",
+        "share falls by less than 0.05 and ends above 0.5, intervals and all.",
         estimate=kept[worst],
         unit="of its first rate is kept by the nucleus that loses most",
         finding=f"Over {trials.trial.max():,} trials, the nucleus that loses most, {worst}, keeps "
         f"{kept[worst]:.0%} of its rate, no nucleus in any session keeps under {lowest:.0%}, and "
         f"the better arm's share changes by {change:.2f}.",
-        holds=[lowest >= 0.6 and change.value > -0.05 and late.better.mean() > 0.5],
+        holds=[
+            min(fact(lowest >= 0.6), above(change, -SHARE), above(stats.mean(late.better), 0.5))
+        ],
     )
 
 
@@ -154,13 +186,12 @@ def eligibility(same_circuit: pd.DataFrame, with_phases: pd.DataFrame) -> list[C
             source=OURS,
             statement="With an eligibility trace in each synapse in place of the gates, the rat "
             f"ends every block above chance, {where}.",
-            criterion="With κ and the trace's time constant tuned, the better arm's share of the "
-            "last 10 trials is above 0.5, interval and all, in every block.",
+            criterion=f"With κ and the trace's time constant tuned, {FOLLOWS}",
             estimate=worst_block(trials),
             unit="of the choices are of the better arm, at the end of the worst block",
             finding=f"The rat ends its worst block with {worst_block(trials):.0%} of its choices "
             "on the better arm.",
-            holds=[worst_block(trials).low > 0.5],
+            holds=[follows(trials)],
         )
         for name, (trials, where) in circuits.items()
     ]

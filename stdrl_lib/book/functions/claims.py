@@ -1,16 +1,18 @@
 """What the poster and its abstract say about learning functions."""
 
 from collections.abc import Mapping
+from itertools import compress
 
-from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed, most
+from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, count, least, listed, most
+from stdrl_lib.book.kit.evidence import OF_A_RATIO, Evidence, above, below, larger
 from stdrl_lib.experiments.functions import FunctionRuns
 from stdrl_lib.experiments.stats import Estimate, median
 
 Tasks = Mapping[str, FunctionRuns]
 LEARNED = 0.75
 IS_LEARNED = (
-    f"A task is learned if, in the median run, training removes at least {LEARNED:.0%} of the "
-    "error that tuned least-squares weights remove."
+    f"A task is learned if training removes at least {LEARNED:.0%} of the error that tuned "
+    "least-squares weights remove, over the whole interval of the median run."
 )
 REMOVED = "of the error that least squares removes"
 NEURONS = (
@@ -24,9 +26,9 @@ def closed(results: Tasks) -> dict[str, Estimate]:
     return {task: median(found.gap_closed) for task, found in results.items()}
 
 
-def learned(results: Tasks) -> list[bool]:
+def learned(results: Tasks) -> list[Evidence]:
     """Whether each task is learned."""
-    return [share.value >= LEARNED for share in closed(results).values()]
+    return [above(share, LEARNED) for share in closed(results).values()]
 
 
 def removes(results: Tasks) -> str:
@@ -46,7 +48,7 @@ def maps(kind: str, results: Tasks) -> Claim:
         criterion=f"Each of {listed(results)} is learned. {IS_LEARNED}",
         estimate=shares[least(shares)],
         unit=f"{REMOVED}, on the worst task",
-        finding=f"The rule learns {sum(learned(results))} of {len(results)} tasks: "
+        finding=f"The rule clearly learns {count(learned(results))} of {len(results)} tasks: "
         f"{removes(results)}.",
         holds=learned(results),
         change=NEURONS,
@@ -66,17 +68,18 @@ def arbitrary(original: Tasks) -> Claim:
         f"“arbitrary”. {IS_LEARNED}",
         estimate=shares[least(shares)],
         unit=f"{REMOVED}, on the worst task",
-        finding=f"On the authors' neurons, the rule learns {sum(learned(original))} of "
+        finding=f"On the authors' neurons, the rule clearly learns {count(learned(original))} of "
         f"{len(original)} tasks: {removes(original)}.",
-        holds=[all(learned(original))],
+        holds=[min(learned(original))],
     )
 
 
 def vector_error(results: Tasks, scalar: Tasks) -> Claim:
-    """From runs with the whole error, and the same runs with its mean alone."""
+    """From runs with the whole error, and the first of the same runs with its mean alone."""
     vector = {task: results[task] for task in scalar}
     ratios = {
-        k: median(x.learned.rmse[:, -1] / vector[k].learned.rmse[:, -1]) for k, x in scalar.items()
+        task: median(x.learned.rmse[:, -1] / vector[task].learned.rmse[: len(x.distance), -1])
+        for task, x in scalar.items()
     }
     cases = zip(ratios.values(), learned(vector), learned(scalar), strict=True)
     return Claim(
@@ -86,14 +89,14 @@ def vector_error(results: Tasks, scalar: Tasks) -> Claim:
         "spaces.",
         criterion=f"Each of {listed(scalar)} is learned with the whole error, and not with the "
         "error averaged to a scalar. The ratio of their final RMSEs has a median whose interval is "
-        f"above 1. {IS_LEARNED}",
+        f"above 1. {OF_A_RATIO} {IS_LEARNED}",
         estimate=ratios[least(ratios)],
         unit="times the RMSE with a scalar error, on the task where that is smaller",
-        finding=f"The vector error teaches {sum(learned(vector))} of {len(vector)} tasks and the "
-        f"scalar error {sum(learned(scalar))}, with an RMSE that is "
+        finding=f"The vector error teaches {count(learned(vector))} of {len(vector)} tasks and the "
+        f"scalar error {count(learned(scalar))}, with an RMSE that is "
         + listed(f"{x:.1f} times as large on {task}" for task, x in ratios.items())
         + ".",
-        holds=[x.low > 1 and whole and not averaged for x, whole, averaged in cases],
+        holds=[min(larger(x), whole, averaged.opposite) for x, whole, averaged in cases],
         change=NEURONS,
     )
 
@@ -107,15 +110,14 @@ def weights_differ(results: Tasks) -> Claim:
         source=POSTER,
         statement="The learned weight matrix differs markedly from the analytic one (the "
         "abstract).",
-        criterion="For every task, the median norm of the difference is over half the norm of the "
-        "analytic matrix. Every task must be learned, since untrained weights differ too.",
+        criterion="For every task that is learned, the median norm of the difference is over half "
+        "the norm of the analytic matrix, interval and all. Untrained weights would differ too.",
         estimate=distances[closest],
         unit="times the norm of the analytic matrix, on the closest task",
-        finding=f"With {sum(learned(results))} of {len(results)} tasks learned, the matrices are "
+        finding=f"With {count(learned(results))} of {len(results)} tasks learned, the matrices are "
         f"closest on {closest}, where they differ by {distances[closest]:.1f} times the analytic "
         "one's size.",
-        holds=[distance.value > 0.5 for distance in distances.values()],
-        precondition=all(learned(results)),
+        holds=[above(x, 0.5) for x in compress(distances.values(), learned(results))],
         change=NEURONS,
     )
 
@@ -123,21 +125,22 @@ def weights_differ(results: Tasks) -> Claim:
 def as_good(results: Tasks) -> Claim:
     """Its second half."""
     ratios = {task: median(found.relative_rmse[:, -1]) for task, found in results.items()}
-    failed = {task: ratio for task, ratio in ratios.items() if not ratio.value <= 1.25}
+    failed = {task: ratio for task, ratio in ratios.items() if not below(ratio, 1.25)}
     shown = failed or {most(ratios): ratios[most(ratios)]}
     return Claim(
         id="be-as-good",
         source=POSTER,
         statement="The learned weights perform about as well as the analytic ones (the abstract).",
-        criterion="For every task, the median final RMSE is at most 1.25 times that of "
-        "least-squares weights between the same neurons, with the noise that they assume tuned.",
+        criterion="For every task, the median final RMSE is under 1.25 times that of "
+        "least-squares weights between the same neurons, interval and all. The noise that those "
+        "assume is tuned.",
         estimate=ratios[most(ratios)],
         unit="times the RMSE of least squares, on the worst task",
-        finding=f"The learned weights are about as good on {len(ratios) - len(failed)} of "
+        finding=f"The learned weights are clearly about as good on {len(ratios) - len(failed)} of "
         f"{len(ratios)} tasks, and their RMSE is "
         + listed(f"{x:.2f} times as large on {task}" for task, x in shown.items())
         + ".",
-        holds=[task not in failed for task in ratios],
+        holds=[below(ratio, 1.25) for ratio in ratios.values()],
         change=NEURONS,
     )
 
@@ -167,7 +170,8 @@ def simulator_rule(results: Tasks) -> Claim:
         criterion=f"With κ tuned, each of {listed(results)} is learned. {IS_LEARNED}",
         estimate=shares[least(shares)],
         unit=f"{REMOVED}, on the worst task",
-        finding=f"It learns {sum(learned(results))} of {len(results)} tasks: {removes(results)}.",
+        finding=f"It clearly learns {count(learned(results))} of {len(results)} tasks: "
+        f"{removes(results)}.",
         holds=learned(results),
     )
 
@@ -175,23 +179,17 @@ def simulator_rule(results: Tasks) -> Claim:
 def homeostasis(results: Tasks) -> Claim:
     """Whether one small addition rescues the rule on the authors' neurons."""
     ratios = {task: median(found.relative_rmse[:, -1]) for task, found in results.items()}
-    failed = {task: ratio for task, ratio in ratios.items() if not ratio.value <= 2}
     return Claim(
         id="book-homeostasis",
         source=OURS,
         statement="With homeostasis, the rule learns every task on the authors' neurons, to within "
         "twice the least-squares error.",
         criterion="With κ and the speed of homeostasis tuned for each task, the median final RMSE "
-        "is at most twice that of tuned least squares on all of them.",
+        "is under twice that of tuned least squares on all of them, interval and all.",
         estimate=ratios[most(ratios)],
         unit="times the RMSE of least squares, on the worst task",
-        finding=f"{len(ratios) - len(failed)} of {len(ratios)} tasks come within twice the "
-        "least-squares error"
-        + (
-            ", but the ratio is "
-            f"{listed(f'{x.value:.1f} on {task}' for task, x in failed.items())}."
-            if failed
-            else "."
-        ),
-        holds=[not failed],
+        finding="The RMSE over that of least squares is "
+        + listed(f"{x.value:.1f} on {task}" for task, x in ratios.items())
+        + ".",
+        holds=[below(ratio, 2) for ratio in ratios.values()],
     )

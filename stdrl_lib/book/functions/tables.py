@@ -1,4 +1,4 @@
-"""The tables of function learning. Every number is a median over runs."""
+"""The tables of function learning. Every number of ours is a median over runs."""
 
 from collections.abc import Mapping
 
@@ -6,17 +6,10 @@ import numpy as np
 from IPython.display import HTML
 
 from stdrl_lib.book.functions.claims import Tasks
+from stdrl_lib.book.functions.published import AUTHOR, THEIR_SIMULATOR
 from stdrl_lib.book.kit.display import table
 from stdrl_lib.experiments.tuning import Tuned
 from stdrl_lib.spiking.function_learning import Score
-
-AUTHOR = {  # his first and last relative error, and his seconds to learn
-    "product": (1.66, 0.99, 37.5),
-    "two products": (1.75, 1.00, 65),
-    "three products": (1.59, 0.99, 65),
-    "2-D convolution": (1.90, 0.98, 44),
-    "3-D convolution": (1.85, 1.10, 90),
-}
 
 
 def beside_the_author(results: Tasks, usual: Mapping[str, Score]) -> HTML:
@@ -67,18 +60,7 @@ def picks(searches: Mapping[tuple[str, str], Tuned]) -> HTML:
     return table(list(rows.values()))
 
 
-def homeostasis(results: Tasks, searches: Mapping[str, Tuned]) -> HTML:
-    """The best κ and τ for each task, and the RMSE that they reach."""
-    rows = [
-        {
-            "task": task,
-            "κ": searches[task].shown("kappa"),
-            "τ (s)": searches[task].shown("homeostasis"),
-            "no learning": np.median(found.learned.rmse[:, 0]),
-            "learned": np.median(found.learned.rmse[:, -1]),
-            "least squares": np.median(found.control.rmse),
-            "ratio": np.median(found.relative_rmse[:, -1]),
-        }
-        for task, found in results.items()
-    ]
-    return table(rows, 2)
+def their_simulator() -> HTML:
+    """The stored runs of the authors' own code."""
+    columns = ["rule", "task", "RMSE before", "after", "least squares", "silent neurons"]
+    return table(dict(zip(columns, row, strict=True)) for row in THEIR_SIMULATOR)
