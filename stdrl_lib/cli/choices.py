@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--chances", nargs=2, metavar="COL", help="of each arm's reward (default: p_left p_right)")
     add("--arms", nargs=2, metavar=("A", "B"), help="the choices, in the order of their columns")
     add("--ignore", nargs="+", metavar="COL", help="leave unread, as a trial that numbers blocks")
-    add("--fit", action="store_true", help="fit five small models, and plot their scores")
+    add("--fit", action="store_true", help="fit six small models, and plot their scores")
     add("--network", action="store_true", help="fit the spiking rat as well, which is slow")
     output = parser.add_mutually_exclusive_group().add_argument
     output("--json", action="store_true", help="print JSON, and draw no plot")

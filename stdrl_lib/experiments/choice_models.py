@@ -1,4 +1,4 @@
-"""Five small models of choice, each at the parameters under which some trials are likeliest."""
+"""Six small models of choice, each at the parameters under which some trials are likeliest."""
 
 from typing import NamedTuple
 
@@ -18,9 +18,10 @@ MODELS = {  # the range of each parameter
     "q": {"alpha": SHARE, "beta": WEIGHT},
     "forgetting": {"alpha": SHARE, "beta": WEIGHT, "forgetting": SHARE},
     "depression": {"alpha": SHARE, "beta": WEIGHT, "rho": SHARE, "mu": SHARE},
+    "both": {"alpha": SHARE, "beta": WEIGHT, "forgetting": SHARE, "rho": SHARE, "mu": SHARE},
 }
 SWITCHED_OFF = {"alpha": 0.0, "beta": 0.0, "forgetting": 0.0, "rho": 1.0, "mu": 0.0}
-FEWEST_STARTS = {"q": 2, "forgetting": 2, "depression": 8}
+FEWEST_STARTS = {"q": 2, "forgetting": 2, "depression": 8, "both": 8}
 
 
 class Fit(NamedTuple):
@@ -89,6 +90,7 @@ def fit_models(past: History, used: np.ndarray) -> dict[str, Fit]:
     fair_coin = np.array([SWITCHED_OFF[name] for name in PARAMETERS])
     q = _search("q", past, used, fair_coin)
     fits = {"coin": _coin(past, used), "wsls": _win_stay(past, used), "q": _learner("q", past, q)}
-    for model in "forgetting", "depression":
-        fits[model] = _learner(model, past, _search(model, past, used, q.point))
-    return fits
+    peaks = {model: _search(model, past, used, q.point) for model in ("forgetting", "depression")}
+    higher = max(peaks.values(), key=lambda peak: peak.log_likelihood)
+    peaks["both"] = _search("both", past, used, higher.point)
+    return fits | {model: _learner(model, past, peak) for model, peak in peaks.items()}

@@ -110,12 +110,13 @@ def fit_choices(
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Fits:
-    """Fit five small models to some choices, and score each on choices that it was not fitted to.
+    """Fit six small models to some choices, and score each on choices that it was not fitted to.
 
     `coin` goes right with one fixed chance. `wsls` stays after a win, and switches after a loss,
     with two. `q` is the Q-learner of `Softmax`. In `forgetting`, the value of the arm not taken
     also loses a share each trial. In `depression`, α is scaled by Kubota's d for the arm taken.
-    These two contain `q`, so they never fit worse than it, though they may predict worse.
+    `both` forgets and depresses. No model fits worse than one that it contains, though it may
+    predict worse.
 
     The recordings are dealt into five groups, and each group is scored with parameters fitted to
     the others. A single recording is cut into five stretches instead, and gives no intervals.

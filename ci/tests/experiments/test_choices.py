@@ -9,6 +9,7 @@ import pytest
 
 from stdrl_lib._support.checks import InputError
 from stdrl_lib.book.rats import data as rat_data
+from stdrl_lib.book.rats import sources
 from stdrl_lib.cli import main
 from stdrl_lib.experiments import _table_file, choices
 from stdrl_lib.experiments.choice_file import read_choices
@@ -177,7 +178,7 @@ def test_recordings_are_read_once_each_with_their_blocks():
         cells = [None, np.array([[90, 10], [50, 50]]), np.array([[2, 3]]), np.c_[arm_1]]
         return [*cells, np.c_[[1, 0, 1]]]
 
-    trials = rat_data.recordings([neuron([1, 0, 0]), neuron([1, 0, 0]), neuron([0, 0, 1])])
+    trials = sources._rats([neuron([1, 0, 0]), neuron([1, 0, 0]), neuron([0, 0, 1])])
     assert trials.session.tolist() == [1, 1, 1, 2, 2, 2]
     assert trials.p_left.tolist() == [0.9, 0.9, 0.1] * 2
     assert trials.choice.tolist()[:3] == ["left", "right", "right"]
@@ -189,7 +190,7 @@ def test_another_file_is_not_taken_for_the_original(file):
 
 
 def test_the_summary_holds_every_trial():
-    assert ito_doya().trials == rat_data.fits().by_recording.trials.sum() == 26_743
+    assert ito_doya().trials == rat_data.stored("rats").fits.by_recording.trials.sum() == 26_743
 
 
 EXAMPLES = Path(__file__).parents[1] / "data/choice-files"

@@ -22,6 +22,7 @@ TRUE = {
     "q": {"alpha": 0.3, "beta": 4},
     "forgetting": {"alpha": 0.4, "beta": 3, "forgetting": 0.3},
     "depression": {"alpha": 0.9, "beta": 6, "rho": 0.6, "mu": 0.05},
+    "both": {"alpha": 0.9, "beta": 6, "forgetting": 0.1, "rho": 0.6, "mu": 0.05},
 }
 
 
@@ -69,7 +70,7 @@ def test_the_true_model_is_recovered_and_none_predicts_better(model):
     assert fits.parameters[model] == pytest.approx(TRUE[model], rel=0.2, abs=0.02)
     for other in set(TRUE) - {model}:
         lead = fits.held_out(model, over=other)
-        contains_it = model == "q" and other in ("forgetting", "depression")
+        contains_it = TRUE[model].keys() < TRUE[other].keys()
         assert lead.value > 0.999 if contains_it else lead.low > 1, other
 
 
@@ -98,10 +99,11 @@ def test_a_larger_model_never_fits_worse_in_any_fold(seed):
         used = np.arange(80) // 16 != fold
         found = {k: fit.logs[used].sum() for k, fit in choice_models.fit_models(past, used).items()}
         assert min(found["forgetting"], found["depression"]) >= found["q"]
+        assert found["both"] >= max(found["forgetting"], found["depression"]) - 1e-9
 
 
 @pytest.mark.parametrize("seed", range(100, 104))
-@pytest.mark.parametrize("model", ["q", "forgetting", "depression"])
+@pytest.mark.parametrize("model", ["q", "forgetting", "depression", "both"])
 def test_another_kind_of_search_finds_no_higher_peak(model, seed):
     trials, ranges = short_session(seed), choice_models.MODELS[model]
     past = choice_models.history(trials)

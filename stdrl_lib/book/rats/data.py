@@ -1,57 +1,50 @@
-"""The results that the project holds on Ito and Doya's rats, and the command that recomputes them.
+"""The results that the project holds on real animals, and the command that recomputes them.
 
-    python -m stdrl_lib.book.rats.data basal_ganglia_data.mat
+    python -m stdrl_lib.book.rats.data FILE.mat
 
-prints the contents of `stdrl_lib/experiments/ito_doya_2009.json`. The project holds no trials.
+prints the contents of the file that `RESULTS` names for the species.
 """
 
 import argparse
-import hashlib
-import io
 import json
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
-from scipy.io import loadmat
 
 from stdrl_lib._support.checks import InputError
+from stdrl_lib.book.rats import sources
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.fitting import Fits, fit_choices
 from stdrl_lib.experiments.rat_data import SUMMARY
 from stdrl_lib.experiments.stats import Estimate
 
-SOURCE = {
-    "data": "Ito and Doya (2009), Journal of Neuroscience 29:9861-9874",
-    "repository": "https://github.com/lotem-elber/striatal-action-value-neurons-reconsidered-codes",
-    "commit": "0ff4f7305a3fbb34ec91304fe7bcd9bbedf58052",
-    "file": "data_sets_of_recorded_neurons/basal_ganglia_data.mat",
-    "sha256": "1395e68bde2093444f8bb368baac6d0d30f65aef9063357820638c429ce0fbd4",
+RESULTS = {
+    "rats": SUMMARY,
+    "mice": Path(__file__).with_name("mice.json"),
+    "monkeys": Path(__file__).with_name("monkeys.json"),
 }
 
 
-def fits() -> Fits:
-    """The models as they were fitted to all the recordings."""
-    stored = json.loads(SUMMARY.read_bytes())["fits"]
-    return Fits(**stored | {"by_recording": pd.DataFrame(stored["by_recording"])})
+class Species(NamedTuple):
+    """What is stored of one species. The rows of each `by_recording` are its units."""
+
+    summary: dict[str, Any]  # the counts of sessions and trials, and each measure
+    fits: Fits  # of the small models, to all the trials
+    sample: Fits  # of those and the network, to the first recording of each unit
 
 
-def recordings(neurons: np.ndarray) -> pd.DataFrame:
-    """A table of trials. The file has a row for each neuron, so its recordings repeat."""
-    distinct = {(row[3].tobytes(), row[4].tobytes()): row for row in neurons}
-    tables = []
-    for session, (_, percent, last, arm_1, reward) in enumerate(distinct.values(), 1):
-        trial = np.arange(1, arm_1.size + 1)
-        p_left, p_right = percent[:, np.searchsorted(last.ravel(), trial)] / 100
-        choice = np.where(arm_1.ravel() == 1, "left", "right")
-        table = {"session": session, "trial": trial, "p_left": p_left, "p_right": p_right}
-        tables.append(pd.DataFrame(table | {"choice": choice, "reward": reward.ravel()}))
-    return pd.concat(tables, ignore_index=True)
+def stored(species: str) -> Species:
+    figures = json.loads(RESULTS[species].read_bytes())
+    whole, sample = (
+        Fits(**fits | {"by_recording": pd.DataFrame(fits["by_recording"])})
+        for fits in (figures["fits"], figures.get("sample", figures["fits"]))
+    )
+    return Species(figures["summary"], whole, sample)
 
 
-def _figures(trials: pd.DataFrame) -> dict[str, Any]:
+def _summary(trials: pd.DataFrame) -> dict[str, Any]:
     def rounded(estimate: Estimate) -> list[float]:
         return [round(x, 4) for x in astuple(estimate)]
 
@@ -64,21 +57,26 @@ def _figures(trials: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _fitted(trials: pd.DataFrame, network: bool) -> dict[str, Any]:
+    found = fit_choices(trials, network)
+    by_unit = found.by_recording.groupby(trials.groupby("session").unit.first()).sum()
+    return vars(found) | {"by_recording": by_unit.round(2).to_dict("list")}
+
+
 def recompute(path: Path) -> dict[str, Any]:
-    """The shipped results, from the original file."""
-    with path.open("rb") as file:
-        content = file.read(2**21)  # twice the length of the right file
-    if hashlib.sha256(content).hexdigest() != SOURCE["sha256"]:
-        raise InputError(f"{path} is not the original: its SHA-256 must be {SOURCE['sha256']}")
-    trials = recordings(loadmat(io.BytesIO(content))["AllQs_basal_ganglia"])
-    found = fit_choices(trials, network=True)
-    fitted = vars(found) | {"by_recording": found.by_recording.round(2).to_dict("list")}
-    return {"source": SOURCE, "summary": _figures(trials), "fits": fitted}
+    """The stored results, from an original file. The network is too slow for all of a large one."""
+    species, trials = sources.read(path)
+    sample = trials[trials.session == trials.groupby("unit").session.transform("min")]
+    found = {"source": sources.SOURCES[species], "summary": _summary(trials)}
+    if len(sample) == len(trials):
+        return found | {"fits": _fitted(trials, network=True)}
+    return found | {"fits": _fitted(trials, network=False), "sample": _fitted(sample, network=True)}
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Recompute the results on Ito and Doya's rats.")
-    parser.add_argument("file", type=Path, help=f"{SOURCE['file']} from {SOURCE['repository']}")
+    parser = argparse.ArgumentParser(description="Recompute the results on one species.")
+    names = (Path(source["file"]).name for source in sources.SOURCES.values())
+    parser.add_argument("file", type=Path, help=f"one of {', '.join(names)}")
     try:
         figures = recompute(parser.parse_args().file)
     except (InputError, OSError) as error:
