@@ -1,33 +1,31 @@
-"""Each claim on Sarsa is tried twice: where its mechanism works, and where that is switched off."""
+"""Each claim on Sarsa is tried on real runs: of learners for which it is true, and then false.
+
+No result is made up here, but a role such as "depression" may be played by any learner that suits.
+"""
 
 import re
-from dataclasses import replace
 from functools import cache
 
-import numpy as np
 import pytest
 
 import stdrl_lib
 from ci.book.chapter import all_chapters
-from ci.tests.book.test_spiking_claims import CLAIMS as SPIKING
-from stdrl_lib import (
-    Learning,
-)
+from ci.tests.book import test_made_up_claims as made_up
+from ci.tests.book import test_spiking_claims as spiking
+from stdrl_lib import Learning, Settings
 from stdrl_lib.book.figure1 import claims as figure1
 from stdrl_lib.book.figure2 import claims as kubota
 from stdrl_lib.book.figure2.study import range_ratio
-from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim
-from stdrl_lib.book.kit.display import card
-from stdrl_lib.book.kit.methods import BOTH, CONSTANT, DEPRESSION, REPLACING
+from stdrl_lib.book.kit.methods import BOTH, CONSTANT, COUNT, DEPRESSION, REPLACING, REPLACING_COUNT
 from stdrl_lib.book.pendulum import claims as pendulum
 from stdrl_lib.book.pendulum.study import watch
+from stdrl_lib.book.recovery import claims as recovery
+from stdrl_lib.book.recovery.maze import maze
+from stdrl_lib.book.recovery.study import Case, of_steps
 from stdrl_lib.book.silences import claims as silences
 from stdrl_lib.book.why import claims as why
 from stdrl_lib.book.your_task import claims as your_task
 from stdrl_lib.book.your_task.study import Outcome
-from stdrl_lib.experiments.replay import Replays
-from stdrl_lib.experiments.stats import Estimate
-from stdrl_lib.td.settings import Settings
 
 
 @cache
@@ -35,179 +33,175 @@ def swings(**settings):
     return stdrl_lib.pendulum(**{"runs": 24, "trials": 300} | settings)
 
 
-def constant(seed=0):
-    return swings(rho=1, alpha=0.1, seed=seed)
+def constant(**others):
+    return swings(rho=1, alpha=0.1, **others)
 
 
-def depressed(on, seed=1):
-    """With depression off, it is the constant rate on other runs."""
-    return swings(alpha=0.6, seed=seed) if on else constant(seed)
+def depressed(helps, **others):
+    """Mild depression helps. Without recovery it does harm."""
+    return swings(**{"alpha": 0.6, "mu": 0.04 if helps else 0, "seed": 1} | others)
 
 
-def by_rho(on):
-    return {0.6: depressed(on), 0.8: depressed(on, 2), 1.0: constant()}
+def by_rho(helps):
+    return {0.6: depressed(helps), 0.8: depressed(helps, rho=0.8, alpha=0.3), 1.0: constant()}
 
 
-def table1(on):
-    """Table 1's learner beside one that works, or else beside the baseline that diverges."""
-    return depressed(True), on or swings(rho=1), "table1"
+def figure_1(works, name):
+    """Table 1's learner beside more runs of itself, or else beside the baseline that diverges."""
+    return swings(runs=48), swings(runs=48, seed=2) if works else swings(rho=1), name
 
 
-def valley(rho, seed):
-    table = stdrl_lib.sweep(rho, [0.025, 0.1, 0.4, 1.6], runs=12, trials=300, seed=seed)
+def valley(rho, alphas):
+    table = stdrl_lib.sweep(rho, alphas, runs=24, trials=400)
     return {alpha: rows.n_success.to_numpy() for alpha, rows in table.groupby("alpha")}
 
 
-def grids(on):
-    """With the mechanism off, every grid is the same."""
-    sizes = {24: 24, 48: 48, 192: 192} if on else dict.fromkeys([24, 48, 192], 24)
-    return {
-        (CONSTANT, n): swings(rho=1, alpha=0.1, cells=cells, seed=n) for n, cells in sizes.items()
+def ranges(is_wider):
+    alphas = [0.025, 0.1, 0.4, 1.6]
+    wide, narrow = valley(0.8, alphas), valley(1, alphas)
+    return range_ratio(wide, narrow) if is_wider else range_ratio(narrow, wide)
+
+
+def grids(in_order):
+    """The three grids under their own sizes, or with the middle one of too few cells to learn."""
+    sizes = {24: 24, 48: 48 if in_order else 12, 192: 192 if in_order else 36}
+    return {(CONSTANT, n): constant(cells=cells, seed=n) for n, cells in sizes.items()}
+
+
+def gains_by_grid(coarse_gains):
+    """Depression is left on at one end only."""
+    return {(CONSTANT, n): constant() for n in (18, 192)} | {
+        (DEPRESSION, n): depressed(True) if (n == 18) == coarse_gains else constant(seed=2)
+        for n in (18, 192)
     }
 
 
+def watchers(helps):
+    driver = Settings(alpha=0.3)
+    tiring = Settings(alpha=0.1, mu=0.04 if helps else 0, rho=0.6 if helps else 0.1)
+    steady = Settings(rho=1, alpha=0.3 if helps else 0.02)
+    learners = {DEPRESSION: tiring, CONSTANT: steady}
+    return {CONSTANT: {k: stdrl_lib.replay(x, driver, runs=48) for k, x in learners.items()}}
+
+
 @cache
-def cliff(depression, replacing=1):
-    """A comparison in which these two explore with the given ε, and the constant rate guesses."""
+def cliff(depression, rivals=1, constant=1):
+    """A comparison in which each learner acts at random with the given chance."""
     methods = {
-        CONSTANT: Learning(rho=1, epsilon=1),
+        CONSTANT: Learning(rho=1, epsilon=constant),
         DEPRESSION: Learning(epsilon=depression),
-        REPLACING: Learning(rho=1, epsilon=replacing),
+        REPLACING: Learning(rho=1, traces="replacing", epsilon=rivals),
+        COUNT: Learning(rule="count", epsilon=rivals),
     }
     sizes = {"max_steps": 50, "tuning_runs": 1, "runs": 8, "trials": 9}
     return stdrl_lib.compare("CliffWalking-v1", methods=methods, alphas=[0.2], **sizes)
 
 
+def helps_on_the_cliff(helps):
+    return cliff(0.1) if helps else cliff(1, constant=0.1)
+
+
+def rivals_on_the_cliff(lead):
+    return {"cliff": Outcome(cliff(1, 0.1) if lead else cliff(0.1, 0.5), penalised=1)}
+
+
+@cache
+def in_the_maze(change, recovers):
+    """Depression, with or without its recovery, beside a count that all but stops learning."""
+    alike = {"traces": "replacing", "alpha": 0.8, "lam": 0.92}
+    methods = {
+        DEPRESSION: Learning(rho=0.97 if recovers else 0.5, mu=0.0015 * recovers, **alike),
+        COUNT: Learning(rule="count", n0=30, power=2, **alike),
+    }
+    found = stdrl_lib.compare(maze(change), methods=methods, max_steps=200, runs=16, trials=200)
+    return {Case("maze", change, 100): of_steps(found)}
+
+
 CLAIMS = {
-    "kubota-repeats": lambda on: pendulum.repeats(
+    "kubota-repeats": lambda true: pendulum.repeats(
         [
-            watch(Settings(cells=24 if on else 96, dt=0.02 if on else 0.1), 1, 1, run)[0].steps
-            for run in range(4)
+            watch(Settings() if true else Settings(cells=96, dt=0.1), 1, 1, run)[0].steps
+            for run in range(6)
         ]
     ),
-    "kubota-same-mean-table1": lambda on: figure1.figure1(*table1(on and depressed(True)))[0],
-    "kubota-more-spread-table1": lambda on: figure1.figure1(*table1(on and constant()))[1],
-    "kubota-same-mean-tuned": lambda on: figure1.figure1(
-        constant() if on else swings(rho=1), constant(), "tuned"
-    )[0],
-    "kubota-more-spread-tuned": lambda on: figure1.figure1(depressed(on), constant(), "tuned")[1],
-    "kubota-u-shape": lambda on: kubota.u_shape(
-        {1: {0.01: swings(rho=1, alpha=0.01, runs=8).n_success, 0.8: swings(rho=1).n_success}},
-        {1: swings(rho=1, alpha=0.1, cells=36) if on else swings(epsilon=1, runs=8)},
+    "kubota-same-mean-table1": lambda true: figure1.figure1(*figure_1(true, "table1"))[0],
+    "kubota-same-mean-tuned": lambda true: figure1.figure1(*figure_1(true, "tuned"))[0],
+    "kubota-more-spread-table1": lambda true: figure1.figure1(
+        swings(), constant() if true else swings(rho=1), "table1"
+    )[1],
+    "kubota-more-spread-tuned": lambda true: figure1.figure1(
+        *[swings(), constant()][:: 1 if true else -1], "tuned"
+    )[1],
+    "kubota-u-shape": lambda true: kubota.u_shape(
+        {0.6: valley(0.6, [0.025, 3.2] if true else [0.4, 0.6])},
+        {0.6: depressed(True) if true else swings(alpha=0.025)},
     ),
-    "kubota-fewer-trials": lambda on: kubota.fewer_trials(by_rho(on)),
-    "kubota-every-rho": lambda on: kubota.every_rho(by_rho(on)),
-    "kubota-near-optimal": lambda on: kubota.near_optimal(
-        {rho: swings(alpha=0.6, runs=128) if on else constant() for rho in (0.6, 0.8)}
-        | {1.0: constant()}
+    "kubota-fewer-trials": lambda true: kubota.fewer_trials(by_rho(true)),
+    "kubota-every-rho": lambda true: kubota.every_rho(by_rho(true)),
+    "kubota-near-optimal": lambda true: kubota.near_optimal(
+        {0.6: depressed(True, runs=128), 0.7: depressed(true, rho=0.7, runs=128), 1.0: constant()}
     ),
-    "kubota-wider-range": lambda on: kubota.easier_tuning(
-        {0.8: range_ratio(valley(0.8 if on else 1, 1), valley(1, 0))}
+    "kubota-wider-range": lambda true: kubota.easier_tuning({0.8: ranges(true)}),
+    "book-any-reading": lambda true: silences.survives({(): (depressed(true), constant())}),
+    "book-table1-rescued": lambda true: silences.rescued({(): figure_1(true, "")[:2]}),
+    "book-beats-replacing": lambda true: why.beats_replacing(
+        {DEPRESSION: depressed(true), REPLACING: constant(traces="replacing")}
     ),
-    "book-any-reading": lambda on: silences.survives({(): (depressed(on), constant())}),
-    "book-table1-rescued": lambda on: silences.rescued({(): table1(on and constant())[:2]}),
-    "book-beats-replacing": lambda on: why.beats_replacing(
-        {DEPRESSION: depressed(on), REPLACING: constant()}
+    "book-beats-count": lambda true: why.beats_count(
+        dict.fromkeys([DEPRESSION, BOTH], depressed(true))
+        | dict.fromkeys([COUNT, REPLACING_COUNT], constant(rule="count", n0=1e6))
     ),
-    "book-only-traces": lambda on: why.only_traces(
+    "book-only-traces": lambda true: why.only_traces(
         {
-            DEPRESSION: depressed(on),
+            DEPRESSION: depressed(True),
             CONSTANT: constant(),
-            BOTH: depressed(True),
-            REPLACING: depressed(True),
+            BOTH: depressed(False)
+            if true
+            else swings(traces="replacing", alpha=0.6, lam=0.95, rho=0.995, mu=4e-5),
+            REPLACING: constant(traces="replacing"),
         }
     ),
-    "book-own-state": lambda on: why.own_state(
-        {DEPRESSION: depressed(on), "shuffled d": constant(), "global d": constant()}
+    "book-own-state": lambda true: why.own_state(
+        {DEPRESSION: depressed(true), "shuffled d": constant(), "global d": constant()}
     ),
-    "book-lasts": lambda on: why.lasting(
-        {DEPRESSION: swings(alpha=0.2) if on else constant(1), CONSTANT: constant()}
+    "book-lasts": lambda true: why.lasting(
+        {DEPRESSION: depressed(true, alpha=0.2), CONSTANT: constant()}
     ),
-    "book-timing": lambda on: why.timing(depressed(on), constant()),
-    "book-replay": lambda on: why.replayed(
-        {
-            CONSTANT: {
-                name: Replays(runs.t_stand[:, 50:150].mean(axis=1), runs.diverged)
-                for name, runs in {DEPRESSION: depressed(on), CONSTANT: constant()}.items()
-            }
-        }
+    "book-timing": lambda true: why.timing(depressed(true), constant()),
+    "book-replay": lambda true: why.replayed(watchers(true)),
+    "kubota-exploration": lambda true: why.exploration(
+        depressed(true, runs=96, trials=100), constant(runs=96, trials=100)
     ),
-    "kubota-exploration": lambda on: why.exploration(
-        replace(depressed(on), coverage=2 * depressed(on).coverage), constant()
+    "kubota-coarse-or-slow": lambda true: why.coarse_or_slow(grids(true)),
+    "book-coarse-gains-more": lambda true: why.coarse_gains_more(gains_by_grid(true)),
+    "book-mountaincar": lambda true: your_task.transfers(helps_on_the_cliff(true), "MountainCar"),
+    "book-cliffwalking": lambda true: your_task.transfers(helps_on_the_cliff(true), "CliffWalking"),
+    "book-prediction": lambda true: your_task.prediction(
+        {"Taxi": Outcome(helps_on_the_cliff(true), penalised=0)}
     ),
-    "kubota-coarse-or-slow": lambda on: why.coarse_or_slow(grids(on)),
-    "book-coarse-gains-more": lambda on: why.coarse_gains_more(
-        {(DEPRESSION, 18): depressed(on), (DEPRESSION, 192): constant(2)}
-        | {(CONSTANT, n): constant() for n in (18, 192)}
+    "book-replacing-first": lambda true: your_task.replacing_first(rivals_on_the_cliff(true)),
+    "book-count-first": lambda true: your_task.count_first(rivals_on_the_cliff(true)),
+    "book-recovery-goal": lambda true: recovery.where_the_goal_moves(in_the_maze("goal", true)),
+    "book-recovery-nowhere-else": lambda true: recovery.nowhere_else(
+        in_the_maze("actions", not true)
     ),
-    "book-mountaincar": lambda on: your_task.transfers(cliff(0.1 if on else 1), "MountainCar"),
-    "book-cliffwalking": lambda on: your_task.transfers(cliff(0.1 if on else 1), "CliffWalking"),
-    "book-prediction": lambda on: your_task.prediction(
-        {"Taxi": Outcome(cliff(0.1 if on else 1), penalised=0, lingering=0)}
-    ),
-    "book-replacing-first": lambda on: your_task.replacing_first(
-        {"cliff": Outcome(cliff(0.5, 0.1 if on else 1), penalised=1, lingering=0)}
+    "book-recovery-new-task": lambda true: recovery.on_a_new_task(
+        in_the_maze("goal", true) | in_the_maze("none", False)
     ),
 }
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_a_claim_can_pass_and_fails_without_its_mechanism(name):
-    working, broken = CLAIMS[name](True), CLAIMS[name](False)
-    assert working.id == name and working.unit and re.search(r"\d.*\.$", working.finding)
-    assert working.verdict in ("reproduced", "reproduced with changes", "held"), working.finding
-    assert broken.verdict in ("not reproduced", "did not hold"), broken.finding
+def test_a_claim_passes_where_it_is_true_and_fails_where_it_is_false(name):
+    spiking.assert_told_apart(name, CLAIMS[name])
 
 
-def test_every_claim_in_the_book_is_tried_here():
+def test_a_few_runs_with_depression_switched_off_settle_nothing():
+    found = kubota.fewer_trials({0.6: constant(runs=6, seed=1), 1.0: constant(runs=6)})
+    assert found.verdict == "inconclusive"
+
+
+def test_every_claim_in_the_book_is_tried():
     text = "".join(chapter.text for chapter in all_chapters() if chapter.is_lesson)
-    assert set(re.findall(r'"((?:kubota|be|book)-[\w-]+)": "', text)) == {*CLAIMS, *SPIKING}
-
-
-def test_an_early_lead_and_a_late_deficit_do_not_cancel():
-    plain = constant()
-    tilted = replace(plain, t_stand=plain.t_stand * np.repeat([2, 1, 0.5], 100))
-    found = figure1.figure1(tilted, plain, "tuned")[0]
-    assert found.verdict == "partly" and "0.50" in found.finding and "2.00" in found.finding
-
-
-CLAIM = Claim(
-    id="a",
-    source=KUBOTA,
-    statement="1 < 2",
-    criterion="c",
-    estimate=Estimate(-1),
-    unit="s",
-    finding="f",
-    holds=[True],
-)
-
-
-@pytest.mark.parametrize(
-    ("changes", "verdict"),
-    [
-        ({}, "reproduced"),
-        ({"change": "gates"}, "reproduced with changes"),
-        ({"holds": [True, False]}, "partly"),
-        ({"holds": [False]}, "not reproduced"),
-        ({"holds": []}, "not reproduced"),
-        ({"precondition": False}, "not reproduced"),
-        ({"source": OURS}, "held"),
-        ({"source": OURS, "holds": [True, False]}, "did not hold"),
-    ],
-)
-def test_verdicts(changes, verdict):
-    assert replace(CLAIM, **changes).verdict == verdict
-
-
-def test_a_card_names_the_change_and_flags_an_unexpected_verdict():
-    row = replace(CLAIM, change="slower neurons").row()
-    assert row["interval"] == [None, None]
-    assert "claim-flag" in card(row | {"written_for": "reproduced"})
-    shown = card(row | {"written_for": "reproduced with changes"})
-    assert (
-        "claim-flag" not in shown
-        and "1 &lt; 2" in shown
-        and "slower neurons" in shown
-        and "−1" in shown
-    )
+    tried = {*CLAIMS, *spiking.CLAIMS, *made_up.CLAIMS}
+    assert set(re.findall(r'"((?:kubota|be|book)-[\w-]+)": "', text)) == tried
