@@ -37,7 +37,7 @@ FOLLOWS_THE_PERIOD = Prediction(
     "interval above 0. A time longer than any run counts as the longest run.",
 )
 
-# One amendment, made after the first searches on the pendulum. Over the usual ranges they missed
+# An amendment, made after the first searches on the pendulum. Over the usual ranges they missed
 # so badly that a leaky count, which contains the count, fell a fifth behind it. So all four
 # learners are searched there within these ranges, with the same budget.
 NARROWED = {

@@ -1,7 +1,7 @@
 """Where depression helps, and whether we could tell in advance."""
 
 from stdrl_lib.book.kit.claim import OURS, Claim, listed
-from stdrl_lib.book.kit.evidence import RATIO, Evidence, above, fact
+from stdrl_lib.book.kit.evidence import RATIO, Evidence, above, below, fact
 from stdrl_lib.book.kit.methods import CONSTANT, COUNT, DEPRESSION, REPLACING
 from stdrl_lib.book.your_task.prediction import UNSEEN, should_help
 from stdrl_lib.book.your_task.study import Outcome
@@ -11,9 +11,13 @@ from stdrl_lib.experiments.comparison import Comparison
 MATTERS = "The smallest gain that matters is a twentieth of the size of the rival's return."
 
 
+def _matters(found: Comparison, rival: str) -> float:
+    return (RATIO - 1) * abs(found.returns[rival].mean())
+
+
 def beats(found: Comparison, method: str, over: str) -> Evidence:
     """Whether one method has the higher return."""
-    return above(found.gain(method, over), 0, (RATIO - 1) * abs(found.returns[over].mean()))
+    return above(found.gain(method, over), 0, _matters(found, over))
 
 
 def ahead(outcomes: dict[str, Outcome], method: str, over: str) -> list[str]:
@@ -77,7 +81,7 @@ def _never_behind(outcomes: dict[str, Outcome], name: str, rival: str, in_words:
     return Claim(
         id=name,
         source=OURS,
-        statement=f"On no task does depression alone beat {in_words} alone.",
+        statement=f"On no task does depression alone beat {in_words} alone, by enough to matter.",
         criterion="With every parameter tuned, on each task, the interval of depression's gain in "
         f"mean return over the rival rules out a gain that matters. {MATTERS} The rival must beat "
         "a constant rate on at least one task.",
@@ -85,7 +89,10 @@ def _never_behind(outcomes: dict[str, Outcome], name: str, rival: str, in_words:
         unit=f"of {len(outcomes)} tasks on which depression is clearly ahead",
         finding=f"Of {len(outcomes)} tasks, depression is clearly ahead on {listed(leads)}, and "
         f"{in_words} on {listed(ahead(outcomes, rival, DEPRESSION))}.",
-        holds=[beats(x.found, DEPRESSION, rival).opposite for x in outcomes.values()],
+        holds=[
+            below(x.found.gain(DEPRESSION, rival), _matters(x.found, rival))
+            for x in outcomes.values()
+        ],
         precondition=max(beats(x.found, rival, CONSTANT) for x in outcomes.values()),
     )
 
