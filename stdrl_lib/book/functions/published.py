@@ -15,10 +15,13 @@ AUTHOR = {
 # and its rate, the task, the RMSE with frozen weights before and after 100 s, that of least
 # squares, and the share of output neurons that are silent.
 THEIR_SIMULATOR = [
+    ("STDP, 1e-5", "channel", 0.588, 0.083, 0.024, "48%"),
     ("STDP, 1e-5", "square", 0.448, 0.077, 0.025, "49%"),
     ("STDP, 1e-5", "product", 0.285, 0.219, 0.049, "48–53%"),
     ("STDP, 1e-5", "product", 0.385, 0.303, 0.069, "48–53%"),
     ("STDP, 1e-5", "product", 0.367, 0.268, 0.067, "48–53%"),
+    ("STDP, 1e-6", "product", 0.285, 0.221, 0.049, "47%"),
+    ("STDP, 1e-4", "product", 0.285, 0.228, 0.049, "71%"),
     ("STDP, 1e-5", "2-D convolution", 0.516, 0.520, 0.194, "47%"),
     ("STDP, 1e-6", "2-D convolution", 0.523, 0.446, 0.243, "42%"),
     ("rate, 1e-7", "product, 40 s", 0.285, 0.058, 0.049, "8%"),
