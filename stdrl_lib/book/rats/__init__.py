@@ -1,1 +1,1 @@
-"""The chapter “The two papers, and real rats”."""
+"""The chapter “The two papers, and real animals”."""
