@@ -20,7 +20,7 @@ from stdrl_lib.experiments.tuning import Search, Tuned, posed
 # The build sets this variable to "stored", which forbids any new search, or else to "renew".
 MODE = "STDRL_SEARCHES"
 BOOK = Path(__file__).parents[1]
-USED: dict[Path, list[Search]] = {}  # the searches that this process has asked of each file
+USED: dict[Path, list[Search]] = {}  # the searches that this process last asked of each file
 
 
 def described(value: Any) -> Any:
@@ -95,11 +95,11 @@ def tune(name: str, settings: Any, over: Any = None, **options: Any) -> Any:
     path, mode = BOOK / chapter / "searches" / f"{stem}.json", os.environ.get(MODE)
     stored = json.loads(path.read_bytes()) if path.exists() and mode != "renew" else []
     experiment = {k: x for k, x in options.items() if k not in ("runs", "seed", "measure", "goal")}
-    found, renewed = {}, []
+    found, renewed, USED[path] = {}, [], []
     for label, setting in settings.items():
         search = posed(setting, over, **options)
         asked = question(search, experiment)
-        USED.setdefault(path, []).append(search)
+        USED[path].append(search)
         if answer := next((x for x in stored if x["question"] == asked), None):
             found[label] = Tuned(answer["pick"], search, [])
         elif mode == "stored":

@@ -82,5 +82,5 @@ def where_it_pays(contests: Mapping[Case, Contest], picks: Mapping[Case, list[Le
     for axes, label in zip(grid[:, 0], ["score ÷ a count's"] * 2 + ["1/μ (steps)"], strict=True):
         axes.set_ylabel(label)
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    data = pd.concat(tables).drop_duplicates().rename(columns={"period": "period (trials)"})
-    return Plot(figure, data)
+    headers = {"change": "what changes", "period": "period (trials)"}
+    return Plot(figure, pd.concat(tables).drop_duplicates().rename(columns=headers))
