@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 
 def update_values(q: np.ndarray, e: np.ndarray, delta: float, alpha: float) -> np.ndarray:
@@ -27,7 +26,6 @@ def update_values(q: np.ndarray, e: np.ndarray, delta: float, alpha: float) -> n
     return q + alpha * e * delta
 
 
-@register_jitable
 def td_error(reward: float, q_now: float, q_next: float, gamma: float) -> float:
     """Eq. 2: how much better the step turned out than was expected.
 
@@ -97,7 +95,6 @@ def synapse(times: np.ndarray, spikes: np.ndarray, rho_v: float, tau_r: float) -
     return 1 - (1 - after[last]) * np.exp(-(times - anchors[last]) / tau_r)
 
 
-@register_jitable
 def synapse_step(d: Any, active: bool, rho: float, mu: float) -> Any:
     """Eq. 5: one Euler step of Eq. 4.
 

@@ -9,8 +9,9 @@ from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import users_code
 from stdrl_lib._support.frozen import jitted, seed_compiled_code
 from stdrl_lib.td.counting import counted_rate
-from stdrl_lib.td.equations import depress, synapse_step
+from stdrl_lib.td.equations import depress
 from stdrl_lib.td.fast_rule import FastRule, Visit
+from stdrl_lib.td.jitable import synapse_step
 from stdrl_lib.td.settings import Learning
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from stdrl_lib._support.compiled import compiled, inlined
-from stdrl_lib.td.equations import synapse_step
+from stdrl_lib.td.jitable import synapse_step
 
 PARAMETERS = "alpha", "beta", "forgetting", "rho", "mu"
 SIZE = len(PARAMETERS)

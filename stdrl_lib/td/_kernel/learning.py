@@ -23,8 +23,8 @@ from stdrl_lib.td._kernel.table import (
 from stdrl_lib.td._kernel.users_rule import address_of, call_rule, numbers_of
 from stdrl_lib.td.agent import BAD_FACTOR, BAD_REWARD, DIVERGENCE
 from stdrl_lib.td.counting import counted_rate
-from stdrl_lib.td.equations import synapse_step, td_error
 from stdrl_lib.td.fast_rule import FastRule
+from stdrl_lib.td.jitable import synapse_step, td_error
 from stdrl_lib.td.settings import Learning
 
 TRACES = ACCUMULATING, REPLACING, TRUE_ONLINE = range(3)
