@@ -55,11 +55,17 @@ def physics(task: Task) -> Physics:
 
 
 @register_jitable
+def is_changed(trial: int, period: int) -> bool:
+    """Whether a trial, numbered from 1, lies in one of every second period."""
+    return (trial - 1) // period % 2 == 1
+
+
+@register_jitable
 def posed(p: Physics, trial: int) -> tuple[float, float]:
     """The angle of the goal and the torque of action 1, in the trial with this number."""
-    is_changed = (trial - 1) // p.period % 2 == 1
-    goal = 2 * math.pi if is_changed and p.goal_moves else 0.0
-    return goal, -p.torque if is_changed and p.actions_swap else p.torque
+    changed = is_changed(trial, p.period)
+    goal = 2 * math.pi if changed and p.goal_moves else 0.0
+    return goal, -p.torque if changed and p.actions_swap else p.torque
 
 
 @register_jitable

@@ -112,7 +112,9 @@ class Task(Checked):
     gravity: float = number(9.8, 0.0, 100.0, text="acceleration of gravity in m/s²")
     friction: float = number(0.01, 0.0, 10.0, text="friction coefficient in N m s")
     torque: float = number(5.0, 0.0, 1000.0, text="size of the motor's torque in N m")
-    change: str = choice("none", "goal", "actions", text="part of the task that changes and back")
+    change: str = choice(
+        "none", "goal", "actions", text="part of the task that changes in every second period"
+    )
     period: int = number(100, 1, 10**9, text="number of trials between two changes")
 
     def __post_init__(self) -> None:

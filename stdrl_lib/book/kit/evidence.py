@@ -12,8 +12,8 @@ from stdrl_lib.experiments.stats import Estimate
 RATIO = 1.05  # of two learners' trials, standing times or returns, either way round
 SECONDS = 0.5  # of T_stand, where 10 make a success
 SHARE = 0.05  # of a rat's choices
-OF_A_RATIO = "The smallest effect that matters is a factor of 1.05."
-OF_SECONDS = "The smallest effect that matters is 0.5 s."
+OF_A_RATIO = f"The smallest effect that matters is a factor of {RATIO}."
+OF_SECONDS = f"The smallest effect that matters is {SECONDS} s."
 
 
 class Evidence(IntEnum):

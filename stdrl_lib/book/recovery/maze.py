@@ -8,6 +8,7 @@ from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
 from stdrl_lib.td.compiled_task import CompiledTask
+from stdrl_lib.td.pendulum import is_changed
 
 # Every trial starts at S. The goal is at A, or at B once it has moved.
 PLAN = """
@@ -46,10 +47,10 @@ def _maze_step(
     swaps: bool,
 ) -> tuple[int, float, bool]:
     """Every step costs 1, and a step into a wall goes nowhere."""
-    is_changed = (trial - 1) // period % 2 == 1
-    ahead = square - MOVES[action] if is_changed and swaps else square + MOVES[action]
+    changed = is_changed(trial, period)
+    ahead = square - MOVES[action] if changed and swaps else square + MOVES[action]
     square = square if walls[ahead] else ahead
-    return square, -1.0, square == (SECOND_GOAL if is_changed and moves else FIRST_GOAL)
+    return square, -1.0, square == (SECOND_GOAL if changed and moves else FIRST_GOAL)
 
 
 def maze(change: str = "none", period: int = 100) -> CompiledTask:

@@ -8,6 +8,7 @@ from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
 from stdrl_lib.td.compiled_task import CompiledTask
+from stdrl_lib.td.pendulum import is_changed
 
 STROKE, DRIFT = 0.15, 0.05  # the pool runs from −1 to 1 each way
 PLATFORM, RADIUS = 0.5, 0.2  # it is centred on (0.5, 0.5), or on the opposite point once it moves
@@ -28,7 +29,7 @@ def _pool_step(
     east, north = HEADINGS[action]
     x = min(max(place[0] + STROKE * east + rng.uniform(-DRIFT, DRIFT), -1.0), 1.0)
     y = min(max(place[1] + STROKE * north + rng.uniform(-DRIFT, DRIFT), -1.0), 1.0)
-    centre = -PLATFORM if moves and (trial - 1) // period % 2 else PLATFORM
+    centre = -PLATFORM if moves and is_changed(trial, period) else PLATFORM
     across, along = x - centre, y - centre
     return (x, y), -1.0, across * across + along * along < RADIUS * RADIUS
 

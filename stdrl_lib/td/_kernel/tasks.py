@@ -12,7 +12,7 @@ from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 from stdrl_lib._support import checks
 from stdrl_lib._support.arithmetic import sin
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib.td._kernel.loop import STEP, Goal, Run, run_compiled, run_in_python
+from stdrl_lib.td._kernel.loop import AFTER, STEP, Goal, Run, run_compiled, run_in_python
 from stdrl_lib.td.compiled_task import CompiledTask, table_task
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.interface import layers
@@ -92,7 +92,7 @@ def taped_pendulum(
 ) -> tuple[Run, np.ndarray]:
     """A run, and every step that it took."""
     steps = trials * physics(settings).max_steps
-    checks.fits_in_memory("trials", steps * STEP.itemsize)
+    checks.fits_in_memory("trials", steps * (STEP.itemsize + AFTER.itemsize))
     tape = np.empty(steps, STEP)
     played = run_pendulum(settings, rng, trials, tape=tape)
     return played, tape[: played.trials["steps"].sum()]
