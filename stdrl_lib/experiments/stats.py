@@ -42,11 +42,15 @@ class Estimate:
     high: float = math.nan
 
     def __format__(self, spec: str) -> str:
-        numbers = [self.value] if math.isnan(self.low) else [self.value, self.low, self.high]
-        if not spec:  # three significant digits for the largest of them
+        has_ends = self.low < self.high  # an exact value has none, and NaN compares as false
+        numbers = [self.value, self.low, self.high] if has_ends else [self.value]
+        if not spec:  # three significant digits for the largest, or more if the ends need them
             size = max(map(abs, numbers))
             digits = 2 - math.floor(math.log10(size)) if 0 < size < math.inf else 0
-            spec = f".{min(max(digits, 0), 4)}f"
+            digits = min(max(digits, 0), 4)
+            while has_ends and round(self.low, digits) == round(self.high, digits):
+                digits += 1
+            spec = f".{digits}f"
         value, *ends = (format(number, spec) for number in numbers)
         return f"{value} [{ends[0]}, {ends[1]}]" if ends else value
 

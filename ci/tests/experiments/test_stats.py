@@ -103,3 +103,10 @@ def test_too_little_evidence_gives_no_interval(estimate):
 def test_two_sessions_that_agree_still_leave_doubt():
     found = stats.share([21, 21], [40, 40])
     assert found.low < 0.3 and found.high > 0.7
+
+
+def test_an_estimate_prints_enough_digits_to_tell_its_ends_apart():
+    assert str(stats.Estimate(121.3, 117.2, 125.6)) == "121 [117, 126]"
+    assert str(stats.Estimate(1.00021, 1.00009, 1.00033)) == "1.0002 [1.0001, 1.0003]"
+    assert str(stats.Estimate(1.00021)) == "1.00"
+    assert str(stats.Estimate(0.25, 0.25, 0.25)) == "0.250"
