@@ -32,6 +32,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
       - run: python ci/test.py
         env:
           STDRL_CHROMIUM: google-chrome

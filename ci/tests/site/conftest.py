@@ -1,6 +1,7 @@
 """The built site, a server for it on loopback, and a Chromium that tolerates no error."""
 
 import os
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from ci.book.browser import find_chromium
 from ci.book.chapter import BUILD
+from ci.tests.site import other_browsers
 
 SUB_PATH = "/some/sub-path"  # as on GitHub Pages, the site is not at the server's root
 
@@ -59,12 +61,26 @@ def browser(require):
         yield playwright.chromium.launch(executable_path=program)
 
 
+@pytest.fixture(params=["firefox", "webkit"])
+def other_browser(request, require, tmp_path):
+    """A browser with `open(url)` and `evaluate(promise)`."""
+    if request.param == "firefox":
+        program = shutil.which("firefox-esr") or shutil.which("firefox")
+        started = other_browsers.firefox(require(program, "no Firefox on PATH"), tmp_path)
+    else:
+        program = shutil.which("xvfb-run") and shutil.which("WebKitWebDriver")
+        started = other_browsers.webkit(require(program, "no WebKitWebDriver and xvfb-run on PATH"))
+    with started as one:
+        yield one
+
+
 @pytest.fixture
 def visit(browser, site, address):
     """`visit("chapters/index.html")` returns the loaded page.
 
-    Other keywords, such as `color_scheme`, go to Playwright's `new_context`. When the test ends, it
-    fails if any of its pages logged an error or asked for something outside the site.
+    `first` is a script to run before the page's own, and requests that match `broken` fail. Other
+    keywords, such as `color_scheme`, go to Playwright's `new_context`. When the test ends, it fails
+    if a page asked for something outside the site, or logged an error though nothing was broken.
     """
     problems, contexts = [], []
 
@@ -76,13 +92,17 @@ def visit(browser, site, address):
         if message.type == "error":
             problems.append(f"console: {message.text} ({message.location['url']})")
 
-    def open_page(path, width=1280, *, from_file=False, **options):
+    def open_page(path, width=1280, *, from_file=False, first="", broken=None, **options):
         root = f"{site.as_uri()}/" if from_file else address
         contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
         contexts[-1].route(lambda url: not url.startswith((root, "blob:", "data:")), refuse)
         page = contexts[-1].new_page()
-        page.on("console", logged)
-        page.on("pageerror", lambda error: problems.append(f"page error: {error}"))
+        page.add_init_script(first)
+        if broken:
+            page.route(broken, lambda route: route.abort())
+        else:
+            page.on("console", logged)
+            page.on("pageerror", lambda error: problems.append(f"page error: {error}"))
         page.goto(root + path)
         return page
 

@@ -1,26 +1,21 @@
-"""The labs outside the book's usual Chromium: in Firefox, and in a running JupyterLab."""
+"""The labs outside the book's usual Chromium: in other browsers, and in a running JupyterLab."""
 
-import itertools
 import json
 import os
 import re
 import secrets
 import shutil
-import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import nbformat
-import psutil
 import pytest
-import websocket
 from playwright.sync_api import expect
 
 from ci.book.notebooks import WHEEL
 from ci.tests.site.installing import environment, run, student_notebook
+from ci.tests.site.other_browsers import PATIENCE, announcement, running
 
-PATIENCE = 120  # seconds
 # For each lab: its page, and some buttons to press or sliders to nudge, with the text to follow.
 TOURS = {
     "depression/explorer": [
@@ -52,76 +47,23 @@ USE = """async (name, control, text) => {
 }"""
 
 
-@contextmanager
-def running(command, ready, **options):
-    """Run a server. Yields what `ready()` returns, once that is anything."""
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
-    try:
-        deadline = time.monotonic() + PATIENCE
-        while not (found := ready()):
-            assert process.poll() is None and time.monotonic() < deadline, f"{command} failed"
-            time.sleep(0.1)
-        yield found
-    finally:
-        family = [process, *process.children(recursive=True)] if process.poll() is None else []
-        process.terminate()
-        for survivor in psutil.wait_procs(family, timeout=10)[1]:
-            survivor.kill()
-
-
-def announcement(folder, pattern):
-    """The JSON file in which a server gives its port, once that is written."""
-    for path in folder.glob(pattern):
-        if (text := path.read_text(encoding="utf-8").strip()).endswith("}"):
-            return json.loads(text)
-
-
-@pytest.fixture
-def firefox(require, tmp_path):
-    """Sends a WebDriver BiDi command, since Playwright drives only its own build of Firefox."""
-    program = require(shutil.which("firefox-esr") or shutil.which("firefox"), "no Firefox on PATH")
-    command = [program, "--headless", "--profile", tmp_path, "--remote-debugging-port=0"]
-    with running(command, lambda: announcement(tmp_path, "WebDriverBiDiServer.json")) as server:
-        url, ids = f"ws://127.0.0.1:{server['ws_port']}/session", itertools.count()
-        socket = websocket.create_connection(url, PATIENCE, suppress_origin=True)
-
-        def send(method, **params):
-            socket.send(json.dumps({"id": next(ids), "method": method, "params": params}))
-            while (reply := json.loads(socket.recv()))["type"] == "event":
-                assert reply["params"]["level"] != "error", reply["params"]["text"]
-            assert reply["type"] == "success", reply
-            return reply["result"]
-
-        send("session.new", capabilities={})
-        send("session.subscribe", events=["log.entryAdded"])
-        yield send
-        socket.close()
-
-
-def test_every_lab_works_in_firefox(firefox, address):
-    tab = {"context": firefox("browsingContext.create", type="tab")["context"]}
-    firefox("browsingContext.setViewport", viewport={"width": 390, "height": 800}, **tab)
+def test_every_lab_works(other_browser, address):
     for page, tour in TOURS.items():
-        url = f"{address}chapters/{page}.html"
-        firefox("browsingContext.navigate", url=url, wait="complete", **tab)
+        other_browser.open(f"{address}chapters/{page}.html")
         for step in tour:
-            call = f"({USE})(...{json.dumps(step)})"
-            reply = firefox("script.evaluate", expression=call, target=tab, awaitPromise=True)
-            assert reply.get("result", {}).get("value") == "done", (step, reply)
+            assert other_browser.evaluate(f"({USE})(...{json.dumps(step)})") == "done", step
 
 
-def test_a_seed_gives_the_same_run_in_firefox_and_in_chromium(firefox, visit, address):
-    path, tab = "chapters/depression/explorer.html?seed=5", {}
-    tab["context"] = firefox("browsingContext.create", type="tab")["context"]
-    firefox("browsingContext.navigate", url=address + path, wait="complete", **tab)
+def test_a_seed_gives_the_same_run_as_in_chromium(other_browser, visit, address):
+    path = "chapters/depression/explorer.html?seed=5"
+    other_browser.open(address + path)
     script = f"""(async () => {{
       for (const trial of [100, 200, 300])
         await ({USE})("pendulum", "Fast-forward", `trial ${{trial}},`);
       return document.querySelector(".lab-pendulum .agents").textContent;
     }})()"""
-    reply = firefox("script.evaluate", expression=script, target=tab, awaitPromise=True)
-    assert reply["result"]["value"] == visit(path).evaluate(script)
-    assert reply["result"]["value"].count("N_success = ") == 2
+    shown = other_browser.evaluate(script)
+    assert shown == visit(path).evaluate(script) and shown.count("N_success = ") == 2
 
 
 @contextmanager
