@@ -5,15 +5,19 @@
 import { powers, sine } from "./arithmetic.js";
 
 export class Agent {
-  /** `task` holds the constants from pendulum.py, and `random` returns uniform draws. */
-  constructor(task, { rho, alpha, mu, lam, epsilon, cells }, random) {
-    Object.assign(this, { task, rho, alpha, mu, epsilon, cells, random });
+  /**
+   * `task` holds the constants from pendulum.py, and `random` returns uniform draws. A `rule` takes
+   * the place of Eq. 6 in the visited state: it gets d, and then the parts of Python's `Visit`.
+   */
+  constructor(task, { rho, alpha, mu, lam, epsilon, cells, traces }, random, rule = null) {
+    Object.assign(this, { task, rho, alpha, mu, epsilon, cells, random, rule });
+    this.replacing = traces === "replacing";
     const states = cells * cells;
     this.q = new Float64Array(2 * states); // Q(s, a) is at 2s + a
     this.e = new Float64Array(2 * states);
     this.d = new Float64Array(states).fill(1);
     this.known = new Int32Array(states); // how many of this trial's steps a state has taken in
-    this.visited = new Uint8Array(states);
+    this.visits = new Int32Array(states);
     this.errors = new Float64Array(task.max_steps);
 
     // Over k steps away from a state, its traces fade by c^k, and its 1 − d by m^k.
@@ -34,6 +38,8 @@ export class Agent {
     this.theta = (2 * this.random() - 1) * Math.PI;
     this.omega = this.t = this.upright = 0;
     this.over = false;
+    const changed = Math.floor(this.standing.length / this.task.period) % 2 === 1;
+    this.goal = changed && this.task.goal_moves ? 2 * Math.PI : 0;
     this.known.fill(0);
     this.s = this.locate();
     this.a = this.choose(this.s);
@@ -63,8 +69,8 @@ export class Agent {
     const force = weight * sine(this.theta) - friction * this.omega + (this.a ? torque : -torque);
     this.theta += dt * this.omega;
     this.omega += dt * mobility * force;
-    const tilt = Math.abs(this.theta);
-    return tilt > limit ? -75 / dt : tilt < Math.PI / 4 ? 1 : 0;
+    if (Math.abs(this.theta) > limit) return -75 / dt;
+    return Math.abs(this.theta - this.goal) < Math.PI / 4 ? 1 : 0;
   }
 
   /** The sum of d·δ·c^j over the steps that a state has missed. */
@@ -121,13 +127,14 @@ export class Agent {
 
     e[2 * s] *= this.c; // Eq. 3
     e[2 * s + 1] *= this.c;
-    e[2 * s + a] += 1;
-    d[s] = this.rho * d[s] + this.mu * (1 - d[s]); // Eq. 6
+    e[2 * s + a] = this.replacing ? 1 : e[2 * s + a] + 1;
+    this.visits[s]++;
+    if (this.rule) d[s] = this.rule(d[s], s, a, reward, next, this.visits[s], e[2 * s + a]);
+    else d[s] = this.rho * d[s] + this.mu * (1 - d[s]); // Eq. 6
     this.update(s, d[s] * this.delta);
     this.errors[this.t] = this.delta;
     this.known[s] = ++this.t;
 
-    this.visited[s] = 1;
     this.gain = this.alpha * d[s] * e[2 * s + a];
     if (this.gain > this.peakGain) this.peakGain = this.gain;
     this.s = next;
@@ -160,6 +167,12 @@ export class Agent {
   trial() {
     do this.step();
     while (!this.over);
+  }
+
+  /** Play until the tenth success. As in Python, a run with none is censored, and counts as the cap. */
+  untilSuccess(cap) {
+    while (!this.nSuccess && !this.diverged && this.standing.length < cap) this.trial();
+    return { score: this.nSuccess || cap, censored: !this.nSuccess, diverged: this.diverged > 0 };
   }
 
   /** Up-to-date copies of Q and d. Looking changes nothing, not even the rounding. */

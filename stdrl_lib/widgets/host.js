@@ -25,8 +25,11 @@ function control(model, { name, label, kind, options, live, ...limits }) {
       ? html("select", ...options.map((text, i) => new Option(text, i)))
       : Object.assign(html("input"), { type: kind === "box" ? "number" : "range" }, limits);
   const output = Object.assign(html("output"), { ariaHidden: true });
-  const value = () => tidy(kind === "log" ? 10 ** input.value : +input.value);
-  const say = (x) => (output.value = input.ariaValueText = options?.[x] ?? tidy(x));
+  const value = () =>
+    kind === "box" ? +input.value : tidy(kind === "log" ? 10 ** input.value : +input.value);
+  function say(x) {
+    if (input.type === "range") output.value = input.ariaValueText = options?.[x] ?? tidy(x);
+  }
   function show() {
     const x = model.get(name);
     input.value = kind === "log" ? Math.log10(x) : x;

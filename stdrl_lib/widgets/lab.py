@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from stdrl_lib.figures import style
 
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";$', re.MULTILINE)
-COLORS = ["mechanism", "baseline", "left", "right", "control", "rival"]
+COLORS = ["mechanism", "baseline", "left", "right", "control", "rival", "variant"]
 
 
 def _read(name: str) -> str:

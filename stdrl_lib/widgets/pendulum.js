@@ -14,7 +14,8 @@ import {
   write,
 } from "./draw.js";
 import { scriptAddress, startWorker } from "./workers.js";
-import { SIDES, agentPanel, drawSeeds, drawStanding, estimate } from "./pendulum_charts.js";
+import { SIDES, agentPanel, drawStanding } from "./pendulum_charts.js";
+import { drawSeeds, estimate } from "./seeds.js";
 
 const LEAP = 100; // fast-forward stops at the next multiple of this many trials
 
@@ -180,7 +181,8 @@ function render(view) {
     outcome.hidden = !seeds;
     stopSeeds.hidden = !seeds?.running();
     if (!seeds) return;
-    drawSeeds(strip, seeds.results, batch);
+    const xLabel = "trials to the tenth success, N_success";
+    drawSeeds(strip, SIDES, seeds.results, { ...batch, top: batch.cap, xLabel });
     seeds.results.forEach((done, i) => write(lines[i], summary(done, seeds.stopped, batch)));
   }
 

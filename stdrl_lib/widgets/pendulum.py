@@ -15,12 +15,21 @@ from stdrl_lib.widgets.lab import Lab, bundle, slider
 RUNS, CAP = 32, 500
 ALPHAS = (0.01, 10.0)
 TABLE_1 = Settings()
-TASK = pendulum.physics(TABLE_1)._asdict() | {
-    "gamma": TABLE_1.gamma,
-    "limit": pendulum.LIMIT,
-    "successes": pendulum.SUCCESSES,
-    "divergence": DIVERGENCE,
-}
+STUDENT = [float(stdtrit(runs - 1, 0.975)) if runs > 1 else None for runs in range(RUNS + 1)]
+BATCH = {"runs": RUNS, "cap": CAP, "student": STUDENT}
+
+
+def task_of(settings: Settings) -> dict[str, Any]:
+    """The constants that `agent.js` needs."""
+    return pendulum.physics(settings)._asdict() | {
+        "gamma": settings.gamma,
+        "limit": pendulum.LIMIT,
+        "successes": pendulum.SUCCESSES,
+        "divergence": DIVERGENCE,
+    }
+
+
+TASK = task_of(TABLE_1)
 
 
 def alpha_slider(label: str, value: float) -> Any:
@@ -62,7 +71,7 @@ class PendulumLab(Lab):
             task=TASK,
             worker=bundle("worker"),
             limits=limits | {"alpha": ALPHAS, "alpha_plain": ALPHAS},
-            batch={"runs": RUNS, "cap": CAP, "student": float(stdtrit(RUNS - 1, 0.975))},
+            batch=BATCH,
             defaults=tuned | {"seed": 0},
             presets=[  # a list, since a saved notebook sorts the keys of a dict
                 ("Table 1", tuned | {"alpha_plain": p.alpha}),

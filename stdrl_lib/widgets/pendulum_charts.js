@@ -1,5 +1,6 @@
 // The pictures of the pendulum lab. They draw the snapshots and results that worker.js sends.
 import { Chart, clamp, fixed, html, key, range, status, write } from "./draw.js";
+import { mean } from "./seeds.js";
 
 export const SIDES = [
   { name: "With depression", color: COLOR.mechanism },
@@ -70,16 +71,14 @@ export function agentPanel({ name, color }, task) {
   const planes = html("div.pair", rates.canvas, policy.canvas);
 
   function draw(agent) {
-    const { q, d, visited, standing, over, diverged } = agent;
+    const { q, d, visits, standing, over, diverged } = agent;
     drawPendulum(rod, agent, color);
     drawPlane(rates, "Depression, 1 − d", agent, task.limit, (s) => {
       return d[s] < 0.99 && { color, alpha: Math.sqrt(1 - d[s]) };
     });
     drawPlane(policy, "Policy", agent, task.limit, (s) => {
       const lead = q[2 * s + 1] - q[2 * s];
-      return (
-        visited[s] && (lead ? { color: lead > 0 ? COLOR.right : COLOR.left } : { alpha: 0.15 })
-      );
+      return visits[s] && (lead ? { color: lead > 0 ? COLOR.right : COLOR.left } : { alpha: 0.15 });
     });
     const lines = [
       `trial ${standing.length + !over}, t = ${fixed(agent.t * task.dt, 2)} s`,
@@ -121,35 +120,5 @@ export function drawStanding(chart, agents, task, least = 1, title = "Seconds up
       { color, width: 2 },
     );
     if (diverged) chart.text("✕", diverged, 0, { color, size: 16, weight: 700 });
-  });
-}
-
-const mean = (values) => values.reduce((sum, x) => sum + x, 0) / values.length;
-
-/** The mean N_success of all the runs, and its 95% Student interval. */
-export function estimate(runs, student) {
-  const centre = mean(runs.map(({ n }) => n));
-  const half =
-    student * Math.sqrt(mean(runs.map(({ n }) => (n - centre) ** 2)) / (runs.length - 1));
-  return [centre, Math.max(centre - half, 0), centre + half];
-}
-
-/** A dot for each run of each agent, hollow if it is censored, and the means once all are in. */
-export function drawSeeds(chart, results, { runs, cap, student }) {
-  chart.begin([0, cap], [1.6, -0.6]).axes({
-    xTicks: range(6).map((i) => (i * cap) / 5),
-    xLabel: "trials to the tenth success, N_success",
-  });
-  results.forEach((done, i) => {
-    const { color } = SIDES[i];
-    chart.segment([0, i], [cap, i], { alpha: 0.12, width: 1 });
-    done.forEach(({ n, censored }, run) => {
-      const lane = i + 0.7 * (run / (runs - 1) - 0.5);
-      chart.dot(n, lane, 3, { color, alpha: 0.75, hollow: censored, width: 1 });
-    });
-    if (done.filter(Boolean).length < runs) return;
-    const [centre, low, high] = estimate(done, student);
-    chart.segment([low, i], [Math.min(high, cap), i], { width: 2.5 });
-    chart.segment([centre, i - 0.22], [centre, i + 0.22], { width: 2.5 });
   });
 }

@@ -33,11 +33,9 @@ const jobs = {
     return live.map(snapshot);
   },
 
-  /** One whole run. As in Python, one with no tenth success is censored, and counts as the cap. */
+  /** One whole run. */
   run({ task, learner, seed, run, cap }) {
-    const agent = new Agent(task, learner, generator(seed, run));
-    while (!agent.nSuccess && !agent.diverged && agent.standing.length < cap) agent.trial();
-    return { n: agent.nSuccess || cap, censored: !agent.nSuccess, diverged: agent.diverged > 0 };
+    return new Agent(task, learner, generator(seed, run)).untilSuccess(cap);
   },
 };
 

@@ -14,7 +14,7 @@ from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv
 from stdrl_lib.td.settings import Settings
 from stdrl_lib.widgets.lab import bundle
-from stdrl_lib.widgets.pendulum import TASK
+from stdrl_lib.widgets.pendulum import TASK, task_of
 
 # A pendulum near the top doubles any error several times a second, and the two sines add up their
 # series in different orders. So the lab's own sine is checked against Python's, then replaced.
@@ -25,7 +25,9 @@ REPLAY = """([task, learner, draws, sines]) => {
     sineGap = Math.max(sineGap, Math.abs(sin(x) - sines[steps.length]));
     return sines[steps.length];
   };
-  const agent = new Agent(task, learner, () => draws[drawn++]);
+  const rule = (d, s, a, reward, next, visits, trace) =>
+    (d + (s === next) + a + (reward > 0)) / (4 + trace) + 1 / (9 + visits);
+  const agent = new Agent(task, learner, () => draws[drawn++], learner.own ? rule : null);
   while (steps.length < sines.length) {
     const s = agent.s, a = agent.a, first = agent.over;
     agent.step();
@@ -39,6 +41,13 @@ REPLAY = """([task, learner, draws, sines]) => {
 }"""
 
 
+@stdrl_lib.FastRule
+def EVERY_PART(d, visit):
+    """The rule in the script above, which uses all that it is told."""
+    flags = (visit.state == visit.next_state) * 1.0 + visit.action + (visit.reward > 0)
+    return (d + flags) / (4 + visit.trace) + 1 / (9 + visit.visits)
+
+
 @pytest.fixture(scope="module")
 def page(browser):
     page = browser.new_page()
@@ -47,11 +56,14 @@ def page(browser):
 
 
 def learner(settings):
-    return {name: getattr(settings, name) for name in "rho alpha mu lam epsilon cells".split()}  # noqa: SIM905
+    return vars(settings) | {"rule": None, "own": settings.rule is EVERY_PART}
 
 
 def python_steps(settings, trials):
-    rng, body = np.random.default_rng(0), PendulumEnv()
+    rng, body = (
+        np.random.default_rng(0),
+        PendulumEnv(change=settings.change, period=settings.period),
+    )
     body.np_random = rng
     env = Grid(body, settings.cells)
     agent = Agent(env.states, env.actions, settings, rng)
@@ -60,6 +72,7 @@ def python_steps(settings, trials):
     body.step = lambda action: (sines.append(sin(body.theta)), swing(action))[1]
     while len(tables) < trials and not agent.diverged:
         standing.append(0)
+        body.set_trial_number(len(standing))
         for t, step in enumerate(agent.trial(env)):
             taken = [agent.q[step.state, step.action], agent.rule.d[step.state]]
             first = t == 0 and tables
@@ -77,13 +90,15 @@ def python_steps(settings, trials):
         ({"rho": 0.3, "alpha": 0.4, "mu": 0.2, "lam": 0.95, "epsilon": 0.3, "cells": 11}, False),
         ({"rho": 0, "mu": 0, "lam": 0, "epsilon": 0, "cells": 6}, False),
         ({"rho": 1, "alpha": 5}, True),
+        ({"traces": "replacing", "change": "goal", "period": 2}, False),
+        ({"rule": EVERY_PART, "alpha": 0.2}, False),
     ],
 )
 def test_every_step_matches_python_on_shared_draws(page, changes, diverges):
     settings = Settings(**changes)
     sines, steps, tables, standing, diverged, next_draw = python_steps(settings, trials=8)
     draws = np.random.default_rng(0).random(9000).tolist()
-    found = json.loads(page.evaluate(REPLAY, [TASK, learner(settings), draws, sines]))
+    found = json.loads(page.evaluate(REPLAY, [task_of(settings), learner(settings), draws, sines]))
 
     assert found["sineGap"] < 1e-15
     assert draws[found["drawn"]] == next_draw
@@ -98,7 +113,7 @@ def test_every_step_matches_python_on_shared_draws(page, changes, diverges):
 
 def test_n_success_matches_python_in_distribution(page):
     script = """([task, learner]) => Array.from({ length: 96 }, (_, run) =>
-      jobs.run({ task, learner, seed: 0, run, cap: 400 }).n)"""
+      jobs.run({ task, learner, seed: 0, run, cap: 400 }).score)"""
     found = []
     for changes in {}, {"rho": 1, "alpha": 0.1}:
         found.append(page.evaluate(script, [TASK, learner(Settings(**changes))]))
@@ -117,5 +132,5 @@ def test_each_seed_and_run_has_its_own_uniform_draws(page):
 
 def test_the_agent_uses_no_arithmetic_that_browsers_round_differently():
     code = re.sub(r"//.*|/\*\*.*?\*/", "", bundle("agent"))
-    assert set(re.findall(r"Math\.(\w+)", code)) <= {"PI", "abs", "max", "min", "round"}
+    assert set(re.findall(r"Math\.(\w+)", code)) <= {"PI", "abs", "floor", "max", "min", "round"}
     assert "**" not in code

@@ -13,7 +13,12 @@ from IPython.core.getipython import get_ipython
 
 from stdrl_lib.widgets.lab import Lab, bundle
 
-KINDS = {widgets.Dropdown: "menu", widgets.BoundedIntText: "box", widgets.FloatLogSlider: "log"}
+KINDS = {
+    widgets.Dropdown: "menu",
+    widgets.BoundedIntText: "box",
+    widgets.BoundedFloatText: "box",
+    widgets.FloatLogSlider: "log",
+}
 
 
 def _control(name: str, control: Any) -> dict[str, Any]:
@@ -22,7 +27,7 @@ def _control(name: str, control: Any) -> dict[str, Any]:
     live = kind != "box" and getattr(control, "continuous_update", True)
     about = {"name": name, "label": control.description, "kind": kind, "live": live}
     if not control.has_trait("index"):
-        return about | {"min": control.min, "max": control.max, "step": control.step}
+        return about | {"min": control.min, "max": control.max, "step": control.step or "any"}
     labels = control._options_labels
     return about | {"options": labels, "min": 0, "max": len(labels) - 1, "step": 1}
 
