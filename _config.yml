@@ -51,7 +51,7 @@ sphinx:
     html_show_search_summary: false # the summaries are fetched, which file:// forbids
     html_context:
       default_mode: auto
-    html_css_files: [book.css]
+    html_css_files: [book.css, exercises.css]
     html_js_files: [site.js]
     html_extra_path: [_extra]
     html_favicon: _assets/icon.svg

@@ -26,6 +26,7 @@ parts:
       - file: chapters/beyond/why
       - file: chapters/beyond/your-task
       - file: chapters/beyond/recovery
+      - file: chapters/beyond/race
       - file: chapters/beyond/rats
   - caption: In closing
     chapters:

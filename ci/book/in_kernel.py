@@ -1,6 +1,5 @@
 """Called from hidden cells, so that all that the site needs ends up in the executed notebook."""
 
-import ast
 import base64
 import sys
 from inspect import isfunction
@@ -8,13 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import numpy as np
 import psutil
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ci.book import prose
 from ci.book.chapter import ROOT
+from ci.book.exercises import Exercise, assigned
 from stdrl_lib.book.kit.claim import DIGITS
+from stdrl_lib.book.kit.marks import UNANSWERED
 from stdrl_lib.figures.style import Plot
 
 FIGURE_MIME = "application/vnd.stdrl.figure+json"
@@ -43,6 +45,7 @@ def report(section: int, fields: dict[str, str]) -> None:
         if name.split(".")[0] in ("stdrl_lib", "ci")
     ]
     searches = sys.modules.get("stdrl_lib.book.kit.searches")
+    files += searches.READ if searches else []
     modules = sorted(Path(file).resolve().relative_to(ROOT).as_posix() for file in files if file)
     about: dict[str, Any] = {
         "cpu": times.user + times.system + times.children_user,
@@ -63,20 +66,27 @@ def check_prose(source: str) -> None:
 
 
 def _spoiled(answer: Any) -> Any:
-    if isinstance(answer, list):
+    if isinstance(answer, list | tuple):
         return [_spoiled(part) for part in answer]
     return (lambda *given: _spoiled(answer(*given))) if isfunction(answer) else 3 * answer + 1
 
 
-def mark(stub: str) -> None:
-    """After a solution: its check must pass it, but neither a spoiled answer nor the bare stub."""
+def mark(exercise: Exercise) -> None:
+    """After a solution: its check must pass it, but neither a spoiled answer nor the bare stub.
+
+    The check sees only what the stub defines and what is given. So does the answer itself, if the
+    exercise is to run in the page.
+    """
     shell: Any = get_ipython()
-    *setup, last = ast.parse(stub).body
-    name, _, arguments = ast.unparse(last).partition("(")
-    blank = dict(shell.user_ns)
-    exec(compile(ast.Module(setup, []), "<stub>", "exec"), blank)
-    check = eval(name, blank)
-    answer, *results = eval(f"[{arguments[:-1]}]", shell.user_ns)
-    assert check(answer, *results).right, f"the solution fails: {check(answer, *results)}"
-    assert not check(_spoiled(answer), *results).right, f"{name} passes a wrong answer"
-    assert not eval(ast.unparse(last), blank).right, f"{name} passes its stub"
+    chapter = shell.user_ns
+    known = {name: chapter[name] for name in ["check", *assigned(exercise.given)]}
+    blank, solved = (known | {"np": np} if exercise.in_page else dict(chapter) for _ in range(2))
+    exec(exercise.stub, blank)
+    if exercise.in_page:
+        exec(exercise.answer, solved)
+    seen = known | {name: solved[name] for name in assigned(exercise.stub) if name in solved}
+    check = getattr(chapter["check"], exercise.name)
+    answer, *data = eval(f"[{exercise.call.partition('(')[2][:-1]}]", seen)
+    assert check(answer, *data).right, f"the solution fails: {check(answer, *data)}"
+    assert not check(_spoiled(answer), *data).right, f"{exercise.name} passes a wrong answer"
+    assert eval(exercise.call, blank) == UNANSWERED, f"{exercise.name} takes its stub for an answer"

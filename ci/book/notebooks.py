@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pybtex.database import parse_file
 
 from ci.book.chapter import ROOT, SOLUTION, is_stub
+from ci.book.exercises import NUMPY, exercises_of
 from ci.book.extensions.author_year import short_name
 from stdrl_lib import __version__
 from stdrl_lib.book.kit.display import CLAIMS_MIME
@@ -35,7 +36,8 @@ assert stdrl_lib.__version__ == "{version}", "Another stdrl is loaded. Restart t
 
 from stdrl_lib.book.kit.standalone import show_labs_as_html
 
-show_labs_as_html()"""
+show_labs_as_html()
+{numpy}  # for the exercises"""
 QUICK = (
     "> **This copy runs at quick sizes, which are too small to settle anything.** Its text, its "
     "verdicts and its captioned figures are the book's, from the full experiments. The figures and "
@@ -107,7 +109,8 @@ def _copies(cell: Any, student: bool, quick: bool) -> list[Any]:
         text = plain_markdown(text.replace("</details>", ""))
         return [new_markdown_cell(text)] if text.strip() else []
     if is_stub(cell):
-        return [new_code_cell(cell.source), new_markdown_cell(IN_WORDS)] if student else []
+        stub = new_code_cell(cell.source, metadata={"exercise": cell.metadata.exercise})
+        return [stub, new_markdown_cell(IN_WORDS)] if student else []
     claims = [x.data[CLAIMS_MIME] for x in cell.outputs if CLAIMS_MIME in x.get("data", {})]
     if claims and quick:
         return [_verdicts(claims[0]["rows"])]
@@ -125,10 +128,16 @@ def for_download(executed: Any, *, student: bool, site_url: str = "") -> Any:
     `slow`.
     """
     source = copy.deepcopy(executed.cells)
+    for exercise, stub, answer in exercises_of(source):
+        stub.metadata["exercise"] = exercise.name  # by which the page fills in a reader's answer
+        gap = "\n\n\n" if exercise.answer.startswith("def ") else "\n"
+        answer.source += gap + exercise.call
     quick = student and any("slow" in cell.metadata.get("tags", []) for cell in source)
     hint = "" if site_url else "Save it beside this notebook."
     wheel = f"{site_url.rstrip('/') or '.'}/{WHEEL}"
-    cells = [new_code_cell(INSTALL.format(wheel=wheel, hint=hint, version=__version__))]
+    cells = [
+        new_code_cell(INSTALL.format(wheel=wheel, hint=hint, version=__version__, numpy=NUMPY))
+    ]
     cells += [new_markdown_cell(QUICK)] if quick else []
     for cell in _without_solutions(source) if student else source:
         cells += _copies(cell, student, quick)

@@ -7,18 +7,17 @@ import ast
 import hashlib
 import json
 import pkgutil
-import re
 import sys
 from collections import defaultdict
 from functools import cache
-from itertools import pairwise
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import jupytext
 import nbformat
 
-from ci.book import fields, prose
+from ci.book import exercises, fields, prose
 from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, edition_of, is_stub
 from ci.book.in_kernel import REPORT_MIME
 from stdrl_lib._support.fingerprint import code_digest
@@ -26,7 +25,6 @@ from stdrl_lib._support.machine import this_machine
 from stdrl_lib.book.kit.display import SOURCE_MIME, listing, typeset
 
 WORDS_PER_MINUTE = 160
-PROSE_CHECK = re.compile(r":tags: \[prose\].*?```", re.S)
 READING_TIME = "reading_time"  # the one field that the prose itself decides
 
 
@@ -67,7 +65,14 @@ def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str
         return ""
 
     code = fields.fill(source, note)
-    stubs = {section: cell.source for (_, cell), (section, _) in pairwise(code) if is_stub(cell)}
+    for given in (cell for _, cell in code if exercises.is_given(cell)):
+        asked[fields.LESSON] |= set(exercises.fields_of(given.source).values())
+    solved = {
+        section: exercise
+        for exercise, _, answer in exercises.exercises_of(source.cells)
+        for section, cell in code
+        if cell is answer
+    }
     cells = [nbformat.v4.new_code_cell("from ci.book import in_kernel\nin_kernel.start()")]
     declared: set[str] = set()
     for section in sorted({fields.LESSON, *asked, *(section for section, _ in code)}):
@@ -88,8 +93,8 @@ def program(chapter: Chapter, parameters: dict[str, Any]) -> tuple[Any, dict[str
         pairs = "".join(
             f"{x!r}: f'''{{{x}}}''',\n" for x in sorted(asked[section] - {READING_TIME})
         )
-        if section in stubs:
-            cells.append(nbformat.v4.new_code_cell(f"in_kernel.mark({stubs[section]!r})"))
+        if section in solved:
+            cells.append(nbformat.v4.new_code_cell(f"in_kernel.mark(in_kernel.{solved[section]})"))
         cells.append(nbformat.v4.new_code_cell(f"in_kernel.report({section}, {{\n{pairs}}})"))
     if "scale" not in declared:
         raise BuildError(f"{chapter.file}.md needs a `parameters` cell that sets `scale`")
@@ -130,13 +135,19 @@ def outputs(notebook: Any, mime: str) -> list[Any]:
     return [data[mime] for data in found if mime in data]
 
 
+def _minutes(cells: list[Any]) -> int:
+    """How long a chapter takes to read, up to its first solution, with a minute for each figure."""
+    lesson = list(takewhile(lambda cell: SOLUTION not in cell.source, cells))
+    texts = [x.source + x.metadata.get("caption", "") for x in lesson if not prose.is_check(x)]
+    figures = sum("figure" in cell.metadata for cell in lesson)
+    return round(len(" ".join(texts).split()) / WORDS_PER_MINUTE + figures)
+
+
 def assemble(chapter: Chapter, edition: str) -> Any:
     """The chapter as it is now written, with the outputs and the fields of its last run."""
     notebook, run = jupytext.reads(chapter.text, "md:myst"), stored(chapter, edition)
     values = {report["section"]: report["fields"] for report in outputs(run, REPORT_MIME)}
-    lesson = PROSE_CHECK.sub("", chapter.text.partition(SOLUTION)[0])
-    minutes = round(len(lesson.split()) / WORDS_PER_MINUTE + lesson.count("\nfigure:"))
-    values[fields.LESSON][READING_TIME] = f"{minutes} minutes"
+    values[fields.LESSON][READING_TIME] = f"{_minutes(notebook.cells)} minutes"
     code = fields.fill(notebook, lambda section, field: typeset(values[section][field]))
     for cell in (cell for cell in run.cells if "number" in cell.metadata):
         _, own = code[cell.metadata.number]
@@ -147,6 +158,8 @@ def assemble(chapter: Chapter, edition: str) -> Any:
         ):
             shown = map(pkgutil.resolve_name, data.pop(SOURCE_MIME)["names"])
             data["text/markdown"] = listing(*shown)  # a docstring may have changed since the run
+    for given in filter(exercises.is_given, notebook.cells):
+        given.source = exercises.written_out(given.source, values[fields.LESSON])
     notebook.cells = [cell for cell in notebook.cells if not prose.is_check(cell)]
     kept = ["kernelspec", "language_info"]
     if outputs(run, "application/vnd.jupyter.widget-view+json"):  # their scripts are large

@@ -8,8 +8,8 @@ from typing import Any
 
 import nbformat
 
-from ci.book import notebooks, results, vendor
-from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters, is_stub
+from ci.book import exercises, notebooks, page_python, results, vendor
+from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters
 from ci.book.in_kernel import FIGURE_MIME
 from stdrl_lib.book.kit.display import CLAIMS_MIME
 
@@ -73,10 +73,20 @@ def _downloads(chapter: Chapter, notebook: Any, stage: Path, site_url: str) -> s
         copy = notebooks.for_download(notebook, student=bool(suffix), site_url=site_url)
         nbformat.write(copy, stage / "_extra" / path)
         links.append(f'<a href="{chapter.to_root}{path}" download>{label}</a>')
+    # A page that is opened from the disk cannot fetch the student's copy, so it is a script too.
+    page_python.write_payload((stage / "_extra" / path).with_suffix(".js"), copy)
     return f'\n<p class="downloads">{" ".join(links)}</p>\n'
 
 
-def _page(chapter: Chapter, edition: str, stage: Path, site_url: str) -> None:
+def _show_exercises(chapter: Chapter, notebook: Any) -> None:
+    """Put each exercise's HTML in the place of its stub, which also shows what it is given."""
+    for exercise, stub, _ in exercises.exercises_of(notebook.cells):
+        shown = nbformat.v4.new_markdown_cell(exercises.as_html(exercise, chapter))
+        notebook.cells[notebook.cells.index(stub)] = shown
+    notebook.cells = [cell for cell in notebook.cells if not exercises.is_given(cell)]
+
+
+def _page(chapter: Chapter, edition: str, stage: Path, site_url: str, scripts: str) -> None:
     target, notice = stage / chapter.file, PREVIEW if edition == "smoke" else ""
     target.parent.mkdir(parents=True, exist_ok=True)
     if not chapter.has_code:
@@ -86,14 +96,14 @@ def _page(chapter: Chapter, edition: str, stage: Path, site_url: str) -> None:
     notebook = results.assemble(chapter, edition)
     if chapter.is_lesson:
         notice += _downloads(chapter, notebook, stage, site_url)
+        notice += scripts.format(root=chapter.to_root)
+        _show_exercises(chapter, notebook)
     notebook.cells[0].source = _under_title(notebook.cells[0].source, notice)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _keep_tags(_link_to_documents(cell.source))
         elif cell.source.startswith(("book.claims(", "book.source(")):  # the output says it all
             cell.metadata.tags = ["remove-input"]
-        elif is_stub(cell):
-            cell.metadata.tags = ["remove-cell"]
         elif "hide-cell" in cell.metadata.tags and cell.outputs:
             cell.metadata["mystnb"] = FOLDED_RESULTS
         for data in [output.data for output in cell.get("outputs", []) if "data" in output]:
@@ -114,5 +124,7 @@ def stage_book(chapters: list[Chapter], edition: str, stage: Path, site_url: str
     for file in "_config.yml", "_toc.yml":
         shutil.copy(ROOT / file, stage / file)
     shutil.copy(ROOT / "chapters/reference/references.bib", stage / "chapters/reference")
+    with_exercises = [chapter for chapter in chapters if ":tags: [stub" in chapter.text]
+    scripts = page_python.add(with_exercises, stage / "_assets") if with_exercises else ""
     for chapter in chapters:
-        _page(chapter, edition, stage, site_url)
+        _page(chapter, edition, stage, site_url, scripts)

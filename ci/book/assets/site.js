@@ -1,5 +1,18 @@
 // Small repairs to the theme, for every page.
 
+// A browser may refuse storage, and the theme does not expect that. So it gets one that forgets.
+try {
+  localStorage.length;
+} catch {
+  const value = {
+    isStandIn: true,
+    getItem: (key) => value[key] ?? null,
+    setItem: (key, text) => (value[key] = `${text}`),
+    removeItem: (key) => delete value[key],
+  };
+  Object.defineProperty(window, "localStorage", { value });
+}
+
 // MathJax obeys choices that were once made in its menu, though the menu is off, and some of them
 // ask for scripts that the site does not have.
 localStorage.removeItem("MathJax-Menu-Settings");

@@ -75,8 +75,8 @@ parts: [{caption: Part, chapters: [{file: chapters/part/one}, {file: chapters/pa
 def book(tmp_path):
     for folder in "ci/book", "ci/record", "stdrl_lib":
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    if (BUILD / "npm").exists():
-        shutil.copytree(BUILD / "npm", tmp_path / "_build/npm")
+    if (BUILD / "fetched").exists():
+        shutil.copytree(BUILD / "fetched", tmp_path / "_build/fetched")
     for folder in "chapters/reference", "chapters/part":
         (tmp_path / folder).mkdir(parents=True)
     settings = "_config.yml", "pyproject.toml", "ci/requirements.txt"

@@ -89,11 +89,10 @@ def test_a_students_stubs_fail_their_checks_and_the_solutions_pass(name, site, e
     )
 
     checks = re.findall(r"^check\..*", text, re.M)
-    _, *solutions = whole_text.split("**Solution.**")
-    assert len(checks) == len(solutions) >= 2
-    for check, solution in zip(checks, solutions, strict=True):
-        code = [x for x in whole.cells if x.cell_type == "code" and f"\n{x.source}" in solution]
-        student.cells += [*code, nbformat.v4.new_code_cell(check)]
+    answers = [x for x in whole.cells if re.search(r"^check\.", x.source, re.M)]
+    assert len(checks) == len(answers) == whole_text.count("**Solution.**") >= 2
+    assert [x.source.splitlines()[-1] for x in answers] == checks
+    student.cells += answers
     outputs = execute(student)
     marks = [x["text/plain"] for x in outputs if x.get("text/plain", " ")[0] in "✓✗"]
     assert marks == [str(UNANSWERED)] * len(checks) + ["✓ Right."] * len(checks)

@@ -184,7 +184,7 @@ def test_the_scripts_of_others_come_with_their_licences(site):
 
 
 def test_the_front_page_can_be_drafted_before_any_lesson_has_run(tmp_path):
-    for name in "chapters", "ci", "stdrl_lib", "_build/npm":
+    for name in "chapters", "ci", "stdrl_lib", "_build/fetched":
         shutil.copytree(ROOT / name, tmp_path / name)
     for name in "_config.yml", "_toc.yml":
         shutil.copy(ROOT / name, tmp_path)

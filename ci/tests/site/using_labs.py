@@ -15,7 +15,7 @@ def find(page, name):
     """A lab, once it is drawn and its sliders are named."""
     lab = page.locator(f".lab-{name}")
     expect(lab.locator("canvas[style]").first).to_be_visible()
-    expect(lab.locator(".lab-controls > :not(:has(label))")).to_have_count(0)
+    expect(lab.locator(".lab-controls > :not(label, :has(label))")).to_have_count(0)
     expect(lab.locator(".noUi-handle:not([aria-label])")).to_have_count(0)
     lab.scroll_into_view_if_needed()
     return lab

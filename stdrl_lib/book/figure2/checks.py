@@ -2,14 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from stdrl_lib.book.kit.marks import Mark, near
 
 
-def two_means(answer: Any, table: Any) -> Mark:
-    chosen = table[table.rho == 0.6]
-    every, finished = chosen.n_success, chosen.n_success[chosen.censored == 0]
-    hint = "Pool `n_success` over α. For the second mean, leave out the runs that are `censored`."
-    return near(answer, [every.mean(), finished.mean()], hint)
+def two_means(answer: Any, n_success: list[int]) -> Mark:
+    every = np.array(n_success)
+    hint = "For the second mean, leave out the runs that count as 1,000."
+    return near(answer, [every.mean(), every[every < 1000].mean()], hint)
 
 
 def useful_range(answer: Any) -> Mark:

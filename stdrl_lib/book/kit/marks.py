@@ -1,6 +1,7 @@
 """What a check tells a student.
 
-A check takes the answer first, then any results that it depends on, and returns a `Mark`.
+A check takes the answer first, then any data that the exercise gives, and returns a `Mark`. Checks
+also run in the reader's browser, so their modules import nothing but NumPy and the equations.
 """
 
 from dataclasses import dataclass
@@ -36,7 +37,7 @@ def between(answer: Any, low: ArrayLike, high: ArrayLike, hint: str) -> Mark:
     count = np.size(low)
     try:
         numbers = np.asarray(answer, float).reshape(count)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         wanted = f"a list of {count} numbers" if count > 1 else "one number"
         return Mark(False, f"The answer should be {wanted}.")
     for place, (number, least, most) in enumerate(np.broadcast(numbers, low, high), 1):

@@ -7,7 +7,7 @@ it answers that very question, so a reader who changes the question gets a new s
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from stdrl_lib.experiments.tuning import Search, Tuned, posed
 MODE = "STDRL_SEARCHES"
 BOOK = Path(__file__).parents[1]
 USED: dict[Path, list[Search]] = {}  # the searches that this process last asked of each file
+READ: set[Path] = set()  # the files from which it only borrowed a pick
 
 
 def described(value: Any) -> Any:
@@ -78,6 +79,19 @@ def _write(path: Path, entries: list[dict[str, Any]]) -> None:
     files.write(path, ("[\n" + ",\n".join(map(lines, entries)) + "\n]\n").encode())
 
 
+def _file(name: str) -> Path:
+    chapter, _, stem = name.partition("/")
+    return BOOK / chapter / "searches" / f"{stem}.json"
+
+
+def borrowed(name: str, setting: Any) -> Any:
+    """A setting as another chapter's search tuned it, for a page that only shows the learner."""
+    READ.add(path := _file(name))
+    entries = json.loads(path.read_bytes())
+    [entry] = [x for x in entries if x["question"]["setting"] == described(setting)]
+    return replace(setting, **entry["pick"])
+
+
 def _run(search: Search) -> Tuned:
     with search.objective.pool(search.setting, None, None) as pool:
         return search.run(pool)
@@ -91,8 +105,7 @@ def tune(name: str, settings: Any, over: Any = None, **options: Any) -> Any:
     """
     if not isinstance(settings, Mapping):
         return tune(name, {name: settings}, over, **options)[name]
-    chapter, _, stem = name.partition("/")
-    path, mode = BOOK / chapter / "searches" / f"{stem}.json", os.environ.get(MODE)
+    path, mode = _file(name), os.environ.get(MODE)
     stored = json.loads(path.read_bytes()) if path.exists() and mode != "renew" else []
     experiment = {k: x for k, x in options.items() if k not in ("runs", "seed", "measure", "goal")}
     found, renewed, USED[path] = {}, [], []

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from stdrl_lib.book.kit.marks import Mark, between, near
+from stdrl_lib.book.kit.cases import Case, drawn, on_cases
+from stdrl_lib.book.kit.marks import Mark, near
 
 
 def least_torque(answer: Any) -> Mark:
@@ -13,6 +14,13 @@ def least_torque(answer: Any) -> Mark:
     return near(answer, (9.8 * (1 - np.cos(angle)) / angle).max(), hint)
 
 
-def energy_kept(answer: Any) -> Mark:
-    hint = "Release it 1 radian from the bottom, with u = 0, for 1,000 steps of the other method."
-    return between(answer, 0.75, 0.9, hint)
+def euler_step(function: Any) -> Mark:
+    def right(theta: float, omega: float, u: float, dt: float) -> tuple[float, float]:
+        return theta + dt * omega, omega + dt * (-0.01 * omega + 9.8 * np.sin(theta) + u)
+
+    def draw(rng: np.random.Generator) -> Case:
+        state = {"theta": drawn(rng, -4, 4), "omega": drawn(rng, -8, 8)}
+        return state | {"u": float(rng.choice([-5, 5])), "dt": drawn(rng, 0.01, 0.05)}
+
+    hint = "Work out both rates of change from the old θ and ω. Mind the friction."
+    return on_cases(function, right, draw, hint)

@@ -4,17 +4,39 @@ from typing import Any
 
 import numpy as np
 
+from stdrl_lib.book.kit.cases import Case, drawn, on_cases
 from stdrl_lib.book.kit.marks import Mark, near
 
 
-def second_spike(answer: Any) -> Mark:
-    hint = "At 20 ms, r₁ has faded for 20 ms, and o₂ for the 10 ms since the first spike."
-    return near(answer, np.exp(-20 / 16.8) * 0.053 * np.exp(-10 / 40), hint)
+def trace(function: Any) -> Mark:
+    def right(spikes: list[int], t: int, tau: int, nearest: bool) -> float:
+        left = [np.exp((spike - t) / tau) for spike in spikes if spike < t]
+        return sum(left[-1:] if nearest else left)
+
+    def draw(rng: np.random.Generator) -> Case:
+        times = range(0, 80, 10)
+        spikes = sorted(rng.choice(times, 4, replace=False).tolist())
+        reading = {"t": int(rng.choice(times)), "tau": int(rng.integers(15, 45))}
+        return {"spikes": spikes} | reading | {"nearest": rng.random() < 0.5}
+
+    hint = "Only the spikes before t count, and there may be none."
+    return on_cases(function, right, draw, hint)
 
 
-def regular_trace(answer: Any) -> Mark:
-    hint = "Add up what is left of the spikes 50, 100, 150 … ms ago, but not the present one."
-    return near(answer, 1 / np.expm1(50 / 40), hint)
+def weight_step(function: Any) -> Mark:
+    def right(kappa: float, gain: float, encoder: Any, error: Any, *timing: float) -> float:
+        r1, o2, a2, a3 = timing
+        return kappa * gain * np.dot(encoder, error) * r1 * (a2 + a3 * o2)
+
+    def draw(rng: np.random.Generator) -> Case:
+        direction = rng.normal(size=2)
+        encoder = (direction / np.linalg.norm(direction)).round(2)
+        sizes = {"kappa": drawn(rng, 0.1, 1), "gain": drawn(rng, 1, 9)}
+        timing = {name: drawn(rng, 0.1, 1) for name in ("r1", "o2", "a2", "a3")}
+        return sizes | {"encoder": encoder, "error": drawn(rng, -1, 1, 2)} | timing
+
+    hint = "The encoder and the error meet in a dot product, so the result is one number."
+    return on_cases(function, right, draw, hint)
 
 
 def decay_rate(answer: Any) -> Mark:

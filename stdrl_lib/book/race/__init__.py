@@ -1,0 +1,1 @@
+"""The chapter “Race your own rule”."""
