@@ -131,6 +131,6 @@ def test_each_seed_and_run_has_its_own_uniform_draws(page):
 
 
 def test_the_agent_uses_no_arithmetic_that_browsers_round_differently():
-    code = re.sub(r"//.*|/\*\*.*?\*/", "", bundle("agent"))
+    code = re.sub(r"//.*|/\*\*(?s:.*?)\*/", "", bundle("agent"))
     assert set(re.findall(r"Math\.(\w+)", code)) <= {"PI", "abs", "floor", "max", "min", "round"}
     assert "**" not in code

@@ -58,7 +58,7 @@ def test_experiment_2_a_rule_does_far_better_once_its_alpha_is_tuned(lab):
     expect(lab.locator(".ending")).to_contain_text("The search picked", **LONG)
     expect(lab.locator(".advice")).to_contain_text(re.compile("earlier rule.*Your α is tuned"))
     alpha = lab.get_by_role("spinbutton", name="α").input_value()
-    expect(lab.locator(".call")).to_contain_text(f"FastRule(rule), alpha={alpha},")
+    expect(lab.locator(".call")).to_contain_text(re.compile(f"Your rule.* alpha={alpha},"))
     assert estimate(race(lab)[0])[2] < estimate(untuned[0])[1]
     write(lab, "def rule(d, visit):\n    return 0.5")
     expect(lab.locator(".advice")).to_contain_text("You have not tuned α")
