@@ -11,12 +11,16 @@ const CUT = "This link seems to have lost its end, so some settings may be the d
 /** Only in the book: JupyterLab has its own uses for the address. */
 const inBook = () => document.querySelector(".bd-article") !== null;
 
-/** The [name, text] pairs of the address, less the escapes that mail programs add to it. */
+/** The [name, text] pairs of the address, less what mail programs add: escapes, breaks and quoting. */
 function pairs() {
   const query = (inBook() ? location.search.slice(1) : "")
-    .replace(/%(?:25)*(26|3B|3D)/gi, (_, code) => String.fromCharCode(parseInt(code, 16)))
-    .replace(/&(amp;)+/gi, "&");
-  return [...new URLSearchParams(query.toLowerCase())];
+    .replace(/%(?:25)*(26|3B|3D|3F|0A|0D|09|20|3E)/gi, (_, code) =>
+      String.fromCharCode(parseInt(code, 16)),
+    )
+    .replace(/[\r\n][\s>+]*/g, "")
+    .replace(/&(amp;)+|\?/gi, "&");
+  const found = [...new URLSearchParams(query.toLowerCase())];
+  return found.map(([name, text]) => [name.replace(/\W/g, ""), text.trim()]);
 }
 
 /** The pairs that are surely whole, and whether any were lost. */
@@ -25,10 +29,11 @@ function intact(limits) {
   const names = found.map(([name]) => name);
   const [lastName, lastText] = found.at(-1) ?? [];
   const endsInAName = lastText === "" && Object.keys(limits).some((x) => x.startsWith(lastName));
-  if (names[0] === "v" && !names.includes("end")) return { found: found.slice(0, -1), cut: true };
+  if (names.includes("v") && !names.includes("end"))
+    return { found: found.slice(0, -1), cut: true };
   if (endsInAName && !Object.hasOwn(limits, lastName)) return { found, cut: true };
   // Version 1 wrote all the pendulum's settings, from these two to the seed.
-  const firstVersion = names[0] === "alpha" && names[1] === "alpha_plain" && "seed" in limits;
+  const firstVersion = names.join().includes("alpha,alpha_plain") && "seed" in limits;
   return { found, cut: firstVersion && !names.includes("seed") };
 }
 

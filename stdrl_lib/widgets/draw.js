@@ -4,6 +4,7 @@ import { draggable, onGesture } from "./gestures.js";
 import { mendSliders } from "./sliders.js";
 
 export const range = (n) => Array.from({ length: n }, (_, i) => i);
+export const mean = (values) => values.reduce((sum, x) => sum + x, 0) / values.length;
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 
 /** A slider's value, less the noise in its last digits. */
@@ -34,7 +35,7 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** An entry of a legend. The shape is "line", "dashed", "dot" or "patch". */
+/** An entry of a legend. The shape is "line", "dashed", "dot", "patch", "long" or "short". */
 export function key(label, color, shape = "line") {
   const mark = html(`i.${shape}`);
   mark.style.color = color;
@@ -149,7 +150,8 @@ export class Chart {
       textAlign: align,
       textBaseline: "middle",
     });
-    pen.fillText(label, this.x(x) + dx, this.y(y) + dy);
+    const room = align === "left" ? this.width - this.x(x) - dx : this.width; // or it is narrowed
+    pen.fillText(label, this.x(x) + dx, this.y(y) + dy, room);
   }
 
   /** Where a pointer is, in the latest limits. */
@@ -183,9 +185,10 @@ export function keepDrawn({ model, el, signal }, draw) {
   for (const root of [document.documentElement, document.body]) {
     theme.observe(root, { attributeFilter: ["data-theme", "data-jp-theme-name"] });
   }
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, { signal });
   let lab = null; // the box round the view and its controls, once the view has its place
   const size = new ResizeObserver(() => {
-    if (!lab && (lab = el.parentElement)) mendSliders(lab, signal);
+    if (!lab && (lab = el.parentElement)) mendSliders(lab, { model, signal });
     redraw();
   });
   size.observe(el);

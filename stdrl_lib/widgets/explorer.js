@@ -91,7 +91,7 @@ function shareSetting(view, rhos, alphas) {
 function render(view) {
   const { model, el } = view;
   const [points, rhos, alphas, shades] = ["points", "rhos", "alphas", "shades"].map(model.get);
-  const height = (width) => Math.min(0.8 * width, 290) + 10;
+  const height = (width) => (el.clientWidth > 540 ? Math.min(0.8 * width, 290) + 10 : 200);
   const map = new Chart("The map of N_success over ρ and α", height, { top: 32, right: 4 });
   const curves = new Chart("Learning curves of this setting and the baselines", height, {
     top: 32,

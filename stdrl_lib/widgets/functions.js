@@ -1,13 +1,14 @@
 // A network learns a function: its output, its weights, and its silent cells.
-import { Chart, button, clamp, fixed, html, keepDrawn, key, player, write } from "./draw.js";
+import { Chart, button, clamp, fixed, html, keepDrawn, key, mean, player, write } from "./draw.js";
 import { liveNetwork } from "./workers.js";
 
 const STRETCH = 1000; // steps of training between two drawings
+const TEST = 2000; // steps
 const LEAP = 20; // stretches in a fast-forward
 
 function drawOutput(chart, rows) {
-  chart.begin([0, STRETCH], [-1.2, 1.2]).axes({
-    xTicks: [0, 400, 800],
+  chart.begin([0, TEST], [-1.2, 1.2]).axes({
+    xTicks: [0, 800, 1600],
     yTicks: [-1, 0, 1],
     xLabel: "time in the test (ms)",
     title: "A test, with the weights frozen",
@@ -71,7 +72,7 @@ function drawRates(chart, counts, { columns }) {
   });
   columns.forEach((j, x) => {
     const silent = counts[j] === 0;
-    chart.box(x, 0, x + 1, silent ? -25 : counts[j], {
+    chart.box(x, 0, x + 1, silent ? -25 : (1000 * counts[j]) / TEST, {
       color: silent ? COLOR.baseline : COLOR.control,
     });
   });
@@ -82,23 +83,16 @@ function render(view) {
   const network = liveNetwork(view);
   let [chosen, world, test, errors, owed] = ["", null, null, [], 0];
 
-  const ask = (learning, use) => {
-    const job = {
-      job: "teach",
-      steps: STRETCH,
-      shown: learning ? 0 : STRETCH,
-      learning,
-      speed: model.get("speed"),
-    };
-    return network.request(job, use);
-  };
   const examine = () =>
-    ask(false, (reply) => {
+    network.request({ job: "examine", steps: TEST }, (reply) => {
       test = reply;
-      errors.push(Math.sqrt(reply.rows.reduce((sum, [a, b]) => sum + (a - b) ** 2, 0) / STRETCH));
+      errors.push(Math.sqrt(mean(reply.rows.map(([target, output]) => (target - output) ** 2))));
       redraw();
     });
-  const train = () => (ask(true, () => {}), examine());
+  function train() {
+    network.request({ job: "teach", steps: STRETCH, speed: model.get("speed") }, () => {});
+    return examine();
+  }
 
   async function leap() {
     const leaping = owed > 0;
@@ -131,7 +125,7 @@ function render(view) {
     "The weights",
     "Each output neuron's rate",
   ].map((description) => new Chart(description, 180));
-  const readout = html("p.readout");
+  const readout = html("p.readout.tall");
   const buttons = [
     toggle,
     button("Fast-forward", leap),
@@ -145,8 +139,8 @@ function render(view) {
   );
   el.append(
     html("div.bar.spread", html("div.bar", ...buttons), legend),
-    html("div.pair", ...charts.map((x) => x.canvas)),
     readout,
+    html("div.pair", ...charts.map((x) => x.canvas)),
   );
 
   const redraw = keepDrawn(view, () => {

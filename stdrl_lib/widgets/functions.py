@@ -21,7 +21,7 @@ from stdrl_lib.spiking.network import TAU
 from stdrl_lib.spiking.plasticity import PlasticityRule, decay
 from stdrl_lib.spiking.running import DT
 from stdrl_lib.widgets.export import Export, exported_rule
-from stdrl_lib.widgets.lab import Lab, bundle
+from stdrl_lib.widgets.lab import READOUT, Lab, bundle
 
 FUNCTIONS = {"x²": "square", "x": "channel", "x₁x₂": "product"}
 KINDS = {"slow and active": (SLOW, ACTIVE), "the authors’": (FAST, SPREAD)}
@@ -84,7 +84,9 @@ class FunctionLab(Lab):
             "task": widgets.Dropdown(options=list(FUNCTIONS), description="function"),
             "neurons": widgets.Dropdown(options=list(KINDS), description="neurons"),
             "rule": widgets.Dropdown(options=list(RULES), description="rule"),
-            "speed": widgets.FloatLogSlider(1, min=-1, max=1, step=0.25, description="factor on κ"),
+            "speed": widgets.FloatLogSlider(
+                1, min=-1, max=1, step=0.25, readout_format=READOUT, description="factor on κ"
+            ),
         }
         worlds = [[_world(task, kind) for kind in range(len(KINDS))] for task in FUNCTIONS.values()]
         super().__init__("functions", controls, worker=bundle("spiking_worker"), worlds=worlds)

@@ -35,8 +35,7 @@ function control(model, { name, label, kind, options, live, ...limits }) {
     input.value = kind === "log" ? Math.log10(x) : x;
     say(x);
   }
-  const commit = () =>
-    input.value !== "" && input.validity.valid ? model.set({ [name]: value() }) : show();
+  const commit = () => model.set({ [name]: value() });
   // A slider jumps to a finger at once. That counts only when we know that it is not a scroll.
   let mayScroll = false;
   const trust = () => (mayScroll = false);
@@ -52,11 +51,11 @@ function control(model, { name, label, kind, options, live, ...limits }) {
 }
 
 /** Put a lab in an empty element. */
-export async function host(root, { classes, script, style, controls, state }) {
+export async function host(root, { classes, script, style, state }) {
   const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const { render } = (await import(url)).default;
   const [model, el, life] = [modelOf(state), html("div"), new AbortController()];
-  const panel = html("div.lab-controls", ...controls.map((one) => control(model, one)));
+  const panel = html("div.lab-controls", ...state.panel.map((one) => control(model, one)));
   root.append(html("style", style), html(`div.jupyter-widgets.${classes.join(".")}`, panel, el));
   render({ model, el, signal: life.signal });
 }

@@ -3,6 +3,7 @@
 import base64
 import inspect
 import json
+import math
 import re
 from importlib.resources import files
 from typing import Any
@@ -17,6 +18,13 @@ from stdrl_lib.figures import style
 
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";$', re.MULTILINE)
 COLORS = ["mechanism", "baseline", "left", "right", "control", "rival", "variant"]
+KINDS = {
+    widgets.Dropdown: "menu",
+    widgets.BoundedIntText: "box",
+    widgets.BoundedFloatText: "box",
+    widgets.FloatLogSlider: "log",
+}
+READOUT = ".3"  # three significant digits, which is all that a lab uses, with no zeros after them
 
 
 def _read(name: str) -> str:
@@ -40,12 +48,24 @@ def packed(values: ArrayLike) -> str:
     return base64.b64encode(np.asarray(values, "<f4").tobytes()).decode()
 
 
-def slider(label: str, value: float, low: float, high: float, step: float, **more: Any) -> Any:
-    """A slider, of whole numbers if its step is one."""
-    limits = {"min": low, "max": high, "step": step, "description": label}
+def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
+    """A slider, of whole numbers if its step is one. Steps that miss `value` are made finer."""
+    limits = {"min": low, "max": high, "description": label}
     if isinstance(step, int):
-        return widgets.IntSlider(value, **limits, **more).add_class("whole")
-    return widgets.FloatSlider(value, **limits, **more)
+        return widgets.IntSlider(value, step=step, **limits)
+    step = math.gcd(round(1000 * step), round(1000 * (value - low))) / 1000
+    return widgets.FloatSlider(value, step=step, readout_format=READOUT, **limits)
+
+
+def _described(name: str, control: Any) -> dict[str, Any]:
+    """What the view needs to know to mend a control, or `host.js` to make its own copy of it."""
+    kind = KINDS.get(type(control), "slider")
+    live = kind != "box" and getattr(control, "continuous_update", True)
+    about = {"name": name, "label": control.description, "kind": kind, "live": live}
+    if not control.has_trait("index"):
+        return about | {"min": control.min, "max": control.max, "step": control.step or "any"}
+    labels = control._options_labels
+    return about | {"options": labels, "min": 0, "max": len(labels) - 1, "step": 1}
 
 
 class Lab(widgets.VBox):
@@ -63,6 +83,7 @@ class Lab(widgets.VBox):
     def __init__(self, script: str, controls: dict[str, Any], **data: Any) -> None:
         links = {k: (c, "index" if c.has_trait("index") else "value") for k, c in controls.items()}
         state = {name: getattr(*end) for name, end in links.items()} | data
+        state["panel"] = [_described(name, control) for name, control in controls.items()]
         colors = json.dumps({name: getattr(style, name.upper()) for name in COLORS})
         members = {name: traitlets.Any().tag(sync=True) for name in state}
         code = {"_esm": f"const COLOR = {colors};\n{bundle(script)}", "_css": _read("lab.css")}

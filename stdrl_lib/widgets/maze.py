@@ -7,6 +7,7 @@ import numpy as np
 from stdrl_lib._support import checks
 from stdrl_lib.experiments.bandit import Recording
 from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, PHASES
+from stdrl_lib.spiking.brain import TIE
 from stdrl_lib.spiking.maze import ARMS
 from stdrl_lib.spiking.running import DT
 from stdrl_lib.widgets.lab import Lab, packed, slider
@@ -24,6 +25,7 @@ def trial_layout(readout: str, neurons: int) -> dict[str, Any]:
         "nuclei": NUCLEI,
         "neurons": neurons,
         "readout": readout,
+        "tie": TIE,
     }
 
 

@@ -1,5 +1,5 @@
 // The rat in the maze, at one moment of one trial. It shows a live rat and a recorded one alike.
-import { Chart, assign, clamp, fixed, html, key, range, write } from "./draw.js";
+import { Chart, assign, clamp, fixed, html, key, mean, range, write } from "./draw.js";
 
 const ARMS = ["left", "right"];
 export const SLOWDOWN = 5; // playback takes this many times as long as the simulated time
@@ -117,14 +117,18 @@ function drawOutput(chart, { output }, { readout, phases, length, bin }, time) {
 }
 
 /** What has happened by some moment of a trial, and no more. */
-function describe(trial, detail, { readout, phases, bin }, time) {
+function describe(trial, detail, { readout, phases, bin, tie }, time) {
   const [approach, reward] = phases.slice(2);
   if (time < approach.end) return "The rat has not chosen yet.";
   const bins = range((approach.end - approach.start) / bin).map((i) => approach.start / bin + i);
-  const [left, right] = [0, 1].map((arm) =>
-    fixed(bins.reduce((sum, at) => sum + detail.output[2 * at + arm], 0) / bins.length, 3),
-  );
-  const choice = `Over the approach, the ${readout} gave ${left} for left and ${right} for right. The rat goes ${ARMS[trial.arm]}`;
+  const [left, right] = [0, 1].map((arm) => mean(bins.map((at) => detail.output[2 * at + arm])));
+  const gap = Math.abs(left - right);
+  const digits = gap < 0.001 ? 4 : 3; // enough to show which is the larger
+  const outputs =
+    gap < tie
+      ? "favoured neither arm, so a coin chose"
+      : `gave ${fixed(left, digits)} for left and ${fixed(right, digits)} for right`;
+  const choice = `Over the approach, the ${readout} ${outputs}. The rat goes ${ARMS[trial.arm]}`;
   if (time < (reward.start + reward.end) / 2) return `${choice}.`;
   return `${choice}, and is ${trial.reward ? "" : "not "}rewarded.`;
 }
@@ -139,28 +143,35 @@ export function mazeView({ model, el }, ...buttons) {
   }));
   const { length, bin } = layout;
   const maze = new Chart("The maze, and where the rat is", 200, { left: 4, right: 4, bottom: 4 });
-  const session = new Chart("Choices and values in every trial", 200);
+  const session = new Chart("Choices and values in every trial", (w) => (w < 400 ? 170 : 200));
   const rasters = new Chart("Spikes of each nucleus in this trial", 340, {
     left: 58,
     top: 28,
     bottom: 2,
   });
-  const output = new Chart("The output from which the choice is read", 140, { left: 58 });
+  const output = new Chart(
+    "The output from which the choice is read",
+    (w) => (w < 400 ? 115 : 140),
+    { left: 58 },
+  );
   for (const chart of [rasters, output])
     chart.onDrag((x) => assign(model, { time: clamp(bin * Math.round(x / bin), 0, length) }));
   const readout = html("p.readout.tall");
   const legend = html(
-    "span",
+    "p.legend",
     ...ARMS.map((arm) => key(arm, COLOR[arm], "patch")),
+    key("value", "inherit"),
     key("chance of reward", "inherit", "dashed"),
+    key("rewarded choice", "inherit", "long"),
+    key("unrewarded", "inherit", "short"),
   );
   el.append(
-    html("div.bar.spread", html("div.bar", ...buttons), legend),
-    html("div.pair.narrow-first", maze.canvas, session.canvas),
-    rasters.canvas,
-    output.canvas,
+    html("div.bar", ...buttons),
     readout,
+    html("div.maze", maze.canvas, session.canvas, legend, rasters.canvas, output.canvas),
   );
+  for (const [name, chart] of Object.entries({ track: maze, session, rasters, output }))
+    chart.canvas.classList.add(name);
 
   /** `detail` has the spikes and the output of trial `now`. The session's chart spans `span` trials. */
   function draw(trials, now, span, detail) {

@@ -1,6 +1,5 @@
 // The pictures of the pendulum lab. They draw the snapshots and results that worker.js sends.
-import { Chart, clamp, fixed, html, key, range, status, write } from "./draw.js";
-import { mean } from "./seeds.js";
+import { Chart, clamp, fixed, html, key, mean, range, status, write } from "./draw.js";
 
 export const SIDES = [
   { name: "With depression", color: COLOR.mechanism },

@@ -1,6 +1,5 @@
 // A small search for the reader's α, on other runs than those of the race.
-import { range } from "./draw.js";
-import { mean } from "./seeds.js";
+import { mean, range } from "./draw.js";
 
 const COARSE = range(9).map((k) => 0.0125 * 2 ** k);
 const FINE = [1 / 2, Math.SQRT1_2, 1, Math.SQRT2, 2]; // times the best of those

@@ -1,8 +1,6 @@
 // What many runs of a learner add up to. A run is { score, censored, diverged }, and `student` holds
 // the 97.5% quantile of Student's t for each number of runs.
-import { range } from "./draw.js";
-
-export const mean = (values) => values.reduce((sum, x) => sum + x, 0) / values.length;
+import { mean, range } from "./draw.js";
 
 /** The mean score, and its standard error. */
 function centreAndError(runs) {

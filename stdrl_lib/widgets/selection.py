@@ -6,6 +6,8 @@ from stdrl_lib.widgets.export import Export
 from stdrl_lib.widgets.lab import Lab, bundle, slider
 
 SALIENCES = 0.8, 0.4, 0.3
+# With fewer in a channel, the thalamus magnifies their errors until it departs from the rate model.
+NEURONS = 800
 
 
 class SelectionLab(Lab):
@@ -18,7 +20,7 @@ class SelectionLab(Lab):
 
     def __init__(self) -> None:
         net = Network(seed=0)
-        tonic, cortex, nuclei, probes = circuit(net, len(SALIENCES), n=40)
+        tonic, cortex, nuclei, probes = circuit(net, len(SALIENCES), NEURONS)
         export = Export(net)
         number = export.number
         world = {

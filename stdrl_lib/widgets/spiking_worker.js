@@ -17,35 +17,59 @@ function tally(counts, ensemble) {
 
 const newCounts = (ensemble) => new Float32Array(simulator.ensembles[ensemble].n);
 
-/** Show a random walk, and teach a quadratic function of it. Returns the last `shown` steps. */
-function teach({ steps, shown, learning, speed }) {
-  const { values, plastic } = simulator;
-  const { input, target, output, post, linear, quadratic, smoothing, walk } = world;
-  const [x, counts, rows] = [values[input], newCounts(post), []];
-  world.delayed ??= 0;
-  plastic[0].kappa = speed * plastic[0].rule.kappa;
-  for (let step = 0; step < steps; step++) {
-    let wanted = 0;
-    for (let i = 0; i < x.length; i++) {
-      const moved = x[i] + walk * normal(random);
-      x[i] = Math.abs(moved) > 1 ? 2 * Math.sign(moved) - moved : moved;
-    }
-    for (let i = 0; i < x.length; i++) {
-      wanted += linear[i] * x[i];
-      for (let j = 0; j < x.length; j++) wanted += quadratic[i][j] * x[i] * x[j];
-    }
-    simulator.step(learning);
-    // The output has crossed two synapses, so the target is compared after two as well.
-    world.delayed += (1 - smoothing) * (values[target][0] - world.delayed);
-    values[target][0] += (1 - smoothing) * (wanted - values[target][0]);
-    tally(counts, post);
-    if (step >= steps - shown) rows.push([world.delayed, values[output][0]]);
+/** One step with the present input. Returns the target and the output. */
+function present(learning) {
+  const { values } = simulator;
+  const { input, target, output, linear, quadratic, smoothing } = world;
+  const x = values[input];
+  let wanted = 0;
+  for (let i = 0; i < x.length; i++) {
+    wanted += linear[i] * x[i];
+    for (let j = 0; j < x.length; j++) wanted += quadratic[i][j] * x[i] * x[j];
   }
-  return { rows, counts, steps, weights: Float32Array.from(plastic[0].weights) };
+  simulator.step(learning);
+  // The output has crossed two synapses, so the target is compared after two as well.
+  world.delayed ??= 0;
+  world.delayed += (1 - smoothing) * (values[target][0] - world.delayed);
+  values[target][0] += (1 - smoothing) * (wanted - values[target][0]);
+  return [world.delayed, values[output][0]];
 }
 
-/** Hold some saliences. Returns each channel's mean output, and its neurons' spike counts. */
-function select({ steps, salience }) {
+/** Teach the function, on a random walk. */
+function teach({ steps, speed }) {
+  const [x, [synapses]] = [simulator.values[world.input], simulator.plastic];
+  synapses.kappa = speed * synapses.rule.kappa;
+  for (let step = 0; step < steps; step++) {
+    for (let i = 0; i < x.length; i++) {
+      const moved = x[i] + world.walk * normal(random);
+      x[i] = Math.abs(moved) > 1 ? 2 * Math.sign(moved) - moved : moved;
+    }
+    present(true);
+  }
+}
+
+const SWEEPS = [[2], [5, 6]]; // how often each input runs from 0 to 1, to −1 and back in a test
+const SETTLE = 100; // steps before a test is scored
+
+/** Test the frozen weights. The input is the same each time, and covers its whole range evenly. */
+function examine({ steps }) {
+  const x = simulator.values[world.input];
+  const [walked, counts, rows] = [x.slice(), newCounts(world.post), []];
+  for (let step = -SETTLE; step < steps; step++) {
+    const turns = SWEEPS[x.length - 1].map((sweeps) => (sweeps * Math.max(step, 0)) / steps);
+    x.set(turns.map((turn) => Math.abs(4 * ((turn + 0.75) % 1) - 2) - 1));
+    const row = present(false);
+    if (step < 0) continue;
+    rows.push(row);
+    tally(counts, world.post);
+  }
+  x.set(walked);
+  for (let step = 0; step < SETTLE; step++) present(false); // so that it does not learn from the jump
+  return { rows, counts, weights: Float32Array.from(simulator.plastic[0].weights) };
+}
+
+/** Hold some saliences. Returns each channel's mean output, and its first neurons' spike counts. */
+function select({ steps, salience, shown }) {
   show([...world.held, [world.cortex, salience]]);
   const channels = world.nuclei.map(({ ensembles, probes }) =>
     ensembles.map((ensemble, i) => ({
@@ -63,6 +87,7 @@ function select({ steps, salience }) {
       channel.output += simulator.values[channel.probe][0] / steps;
     }
   }
+  for (const channel of all) channel.counts = channel.counts.slice(0, shown);
   return channels;
 }
 
@@ -118,6 +143,7 @@ const jobs = {
     [simulator, world, random] = [new Simulator(network), rest, generator(seed, 0)];
   },
   teach,
+  examine,
   select,
   trials: ({ count, ...settings }) => Array.from({ length: count }, () => trial(settings)),
 };

@@ -51,10 +51,10 @@ function spikeRow({ model, chart, selection }, train) {
       ariaValueMax: SPAN,
       onfocus: () => selection.set({ train, i }),
       onkeydown(event) {
-        if (["Delete", "Backspace"].includes(event.key)) return selection.remove();
-        if (!(event.key in KEYS)) return;
+        if (["Delete", "Backspace"].includes(event.key)) remove(i);
+        else if (event.key in KEYS) move(i, spikes()[i] + KEYS[event.key]);
+        else return;
         event.preventDefault();
-        move(i, spikes()[i] + KEYS[event.key]);
       },
     }),
   );
@@ -68,8 +68,7 @@ function spikeRow({ model, chart, selection }, train) {
     const gaps = spikes().map((spike) => Math.abs(chart.x(spike) - chart.x(time)));
     const i = gaps.indexOf(Math.min(...gaps));
     const near = gaps[i] <= REACH;
-    selection.set(near ? { train, i } : null);
-    if (near) handles[i].focus({ preventScroll: true });
+    near ? select(i) : selection.clear();
     return near && { i, offset: spikes()[i] - time };
   }
   let held = null;
@@ -84,8 +83,22 @@ function spikeRow({ model, chart, selection }, train) {
 
   const add = button(`Add ${train}`, () => {
     assign(model, { [train]: [...spikes(), widestGap(spikes())] });
-    selection.set({ train, i: spikes().length - 1 });
+    select(spikes().length - 1);
   });
+  /** The selected spike is the one that has the focus, so the keys act on it. */
+  function select(i) {
+    selection.set({ train, i });
+    place();
+    handles[i].focus({ preventScroll: true });
+  }
+  /** Delete a spike, and go on to the next of this neuron's. */
+  function remove(i) {
+    assign(model, { [train]: spikes().toSpliced(i, 1) });
+    if (spikes().length) return select(Math.min(i, spikes().length - 1));
+    selection.clear();
+    place();
+    add.focus();
+  }
   function place() {
     add.disabled = spikes().length >= MOST;
     handles.forEach((handle, i) => {
@@ -95,7 +108,7 @@ function spikeRow({ model, chart, selection }, train) {
       handle.classList.toggle("selected", selection.now?.train === train && selection.now.i === i);
     });
   }
-  return { row, add, place };
+  return { train, row, add, place, remove };
 }
 
 function drawTrain(chart, train, spikes, level, readAt) {
@@ -146,14 +159,16 @@ function render(view) {
   const selection = {
     now: null, // the train and the number of the selected spike, if there is one
     set: (spike) => ((selection.now = spike), redraw()),
-    remove() {
-      const { train, i } = selection.now;
+    clear() {
       selection.set(null);
-      assign(model, { [train]: model.get(train).toSpliced(i, 1) });
+      el.querySelector(".spike:focus")?.blur();
     },
   };
   const rows = Object.keys(TRAINS).map((train) => spikeRow({ model, chart, selection }, train));
-  const [remove, selected] = [button("Delete", selection.remove), status("p.selected")];
+  const remove = button("Delete", () => {
+    rows.find(({ train }) => train === selection.now?.train)?.remove(selection.now.i);
+  });
+  const selected = status("p.selected");
   const readout = status("p.readout");
   el.append(
     html("div.bar", ...rows.map(({ add }) => add), remove),

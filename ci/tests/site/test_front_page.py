@@ -5,9 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from ci.tests.site.using_labs import EXPLORER, pictures, press
-
-FRONT = "chapters/index.html"
+from ci.tests.site.using_labs import EXPLORER, FRONT, pictures, press
 
 
 def test_the_pendulums_learn_in_the_first_screen_of_a_light_page(visit, site):

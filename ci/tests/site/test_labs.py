@@ -13,6 +13,7 @@ from ci.tests.site.using_labs import (
     BANDIT,
     EXPLORER,
     FUNCTIONS,
+    LABS,
     RULE,
     SELECTION,
     SYNAPSE,
@@ -26,13 +27,9 @@ from stdrl_lib.spiking.plasticity import POSTER, weight_change
 from stdrl_lib.td import equations as eq
 from stdrl_lib.widgets.lab import bundle
 
-LABS = {
-    EXPLORER: ["explorer", "pendulum"],
-    SYNAPSE: ["synapse"],
-    RULE: ["timing"],
-    FUNCTIONS: ["functions"],
-    SELECTION: ["selection"],
-    BANDIT: ["rat"],
+ON_PAGE = {
+    path: [name for name in LABS if LABS[name] == path]
+    for path in (EXPLORER, SYNAPSE, RULE, FUNCTIONS, SELECTION, BANDIT)
 }
 # The least contrast between a lab's background and any of its words, or the ink of a canvas.
 CONTRAST = """(lab) => {
@@ -58,13 +55,13 @@ def gzipped_size(page, site, address):
 def test_only_lab_pages_load_the_widget_scripts(site):
     pages = {path.relative_to(site).as_posix(): path for path in site.rglob("*.html")}
     script = re.compile(r"<script[^>]*(require\.js|loader\.js|embed-amd|widget-state)")
-    assert {name for name in pages if script.search(pages[name].read_text("utf-8"))} == set(LABS)
+    assert {name for name in pages if script.search(pages[name].read_text("utf-8"))} == set(ON_PAGE)
 
 
-@pytest.mark.parametrize("path", LABS)
+@pytest.mark.parametrize("path", ON_PAGE)
 def test_a_lab_page_suits_a_phone_both_themes_and_print(visit, site, address, path):
     page = visit(path, width=390, color_scheme="dark")
-    labs = [find(page, name) for name in LABS[path]]
+    labs = [find(page, name) for name in ON_PAGE[path]]
     assert gzipped_size(page, site, address) < 3.5e6
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     for lab in labs:
@@ -183,17 +180,6 @@ def test_32_seeds_can_be_stopped_and_a_reset_stops_them(visit):
             page.wait_for_timeout(50)
 
 
-def test_the_seed_that_the_text_names_is_an_upset(visit):
-    page = visit(EXPLORER)
-    seed = re.search(r"with seed (\d+) it does not", page.locator("article").inner_text())[1]
-    lab = find(visit(f"{EXPLORER}?seed={seed}"), "pendulum")
-    for _ in range(3):
-        press(lab, "Fast-forward")
-    expect(lab.get_by_text("N_success = ")).to_have_count(2)
-    depressed, plain = map(int, re.findall(r"N_success = (\d+)", lab.inner_text()))
-    assert plain < depressed
-
-
 @pytest.mark.parametrize(
     ("cells", "why"), [(25, "straddles the top"), (12, "too coarse"), (24, "")]
 )
@@ -293,31 +279,6 @@ def test_spike_timing_follows_the_librarys_rule(visit):
     assert len(set(totals)) == len(totals)
 
 
-def test_a_network_learns_the_function_and_fails_on_the_authors_neurons(visit):
-    page = visit(FUNCTIONS)
-    lab = find(page, "functions")
-    readout = lab.locator(".readout")
-    expect(readout).to_contain_text(re.compile("After 0 s.* 0 of 84 output neurons are silent"))
-    [before], fresh = numbers(readout), pictures(lab)
-    press(lab, "Fast-forward")
-    expect(readout).to_contain_text("After 20 s")
-    assert numbers(readout)[0] < 0.6 * before and not set(fresh) & set(pictures(lab))
-
-    lab.get_by_label("neurons", exact=True).select_option("the authors’")
-    expect(readout).to_contain_text(re.compile(r"After 0 s.* [345]\d of 84 output"))
-    press(lab, "Play")
-    expect(readout).not_to_contain_text("After 0 s")
-
-
-def test_dragging_a_salience_changes_the_action_that_is_released(visit):
-    lab = find(visit(SELECTION), "selection")
-    readout = lab.locator(".readout")
-    expect(readout).to_have_text("The thalamus releases action 1.")
-    slide(lab, "salience 1", "Home")
-    slide(lab, "salience 3", "End")
-    expect(readout).to_have_text("The thalamus releases action 3.")
-
-
 def test_the_rat_steps_leaps_and_tells_its_choice_only_once_it_is_made(visit):
     lab = find(visit(BANDIT), "rat")
     readout = lab.locator(".readout")
@@ -327,16 +288,13 @@ def test_the_rat_steps_leaps_and_tells_its_choice_only_once_it_is_made(visit):
     for trial in range(2, 8):
         press(lab, "Next trial")
         expect(readout).to_contain_text(f"Trial {trial}, return")
-        left, right = numbers(readout)
-        assert (
-            left == right or f"goes {'left' if left > right else 'right'}" in readout.inner_text()
-        )
 
     lab.get_by_label("lesion", exact=True).select_option("thalamus")
     press(lab, "Fast-forward")
     expect(readout).to_contain_text("Trial 47,")
     expect(lab.locator(".pace")).to_contain_text("times real time")
-    assert numbers(readout) == [0, 0]
+    expect(readout).to_contain_text("the thalamus favoured neither arm, so a coin chose")
+    expect(lab.locator(".legend")).to_contain_text("rewarded choiceunrewarded")
     press(lab, "Reset")
     expect(readout).to_contain_text("Trial 1, return")
     press(lab, "Play")

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from ci.book.notebooks import WHEEL
 from ci.tests.site.installing import environment, run, student_notebook
 from ci.tests.site.other_browsers import PATIENCE, announcement, running
+from ci.tests.site.using_labs import LABS
 
 # For each lab: its page, and some buttons to press or sliders to nudge, with the text to follow.
 TOURS = {
@@ -27,6 +28,9 @@ TOURS = {
     "depression/synapse": [("synapse", "spikes a second", "Steady state")],
     "spiking/rule": [("timing", "presynaptic spike 1, in milliseconds", "= 0.01376")],
     "spiking/functions": [("functions", "Fast-forward", "After 20 s")],
+    "spiking/selection": [("selection", "salience 2", "settling")],
+    "index": [("front", "Pause", "Play")],
+    "beyond/race": [("race", "Race", "Yours ties on every seed")],
     "spiking/bandit": [("rat", "Fast-forward", "times real time")],
 }
 USE = """async (name, control, text) => {
@@ -48,6 +52,7 @@ USE = """async (name, control, text) => {
 
 
 def test_every_lab_works(other_browser, address):
+    assert {name for tour in TOURS.values() for name, *_ in tour} == set(LABS)
     for page, tour in TOURS.items():
         other_browser.open(f"{address}chapters/{page}.html")
         for step in tour:
@@ -92,6 +97,14 @@ def open_notebook(browser, address):
     return page, errors
 
 
+def use_every_arrow(slider):
+    """Click a slider, and move it one step up in all, as JupyterLab's own shortcuts look on."""
+    slider.click() if slider.get_attribute("type") is None else slider.focus()
+    for key in "Up", "Up", "Down", "Right", "Left":
+        slider.page.keyboard.press(f"Arrow{key}")
+        expect(slider).to_be_focused(timeout=5000)
+
+
 def test_a_lab_works_straight_after_the_install_cell(browser, site, tmp_path, tmp_path_factory):
     programs = environment(
         tmp_path_factory.mktemp("env"), site / WHEEL, "jupyterlab", "pip", "sympy"
@@ -109,6 +122,8 @@ def test_a_lab_works_straight_after_the_install_cell(browser, site, tmp_path, tm
         lab = page.locator(".lab-synapse")
         lab.get_by_role("slider", name="spikes a second").press("End")
         expect(lab.locator(".readout")).to_contain_text("Steady state (dashed): 0.091")
+        use_every_arrow(lab.get_by_role("slider", name="ρ"))
+        expect(lab.locator("output").first).to_have_text("0.61")
         assert not errors
         page.close()
 
@@ -135,7 +150,7 @@ def test_the_pendulum_lab_and_a_recorded_rat_work_in_jupyterlab(browser, widget_
     cells, lab = page.locator(".jp-Notebook .cm-content"), page.locator(".lab-pendulum")
     cells.nth(0).press("Control+Enter")
 
-    lab.get_by_role("slider", name="ρ").press("ArrowRight")
+    use_every_arrow(lab.get_by_role("slider", name="ρ"))
     expect(lab.locator("pre")).to_contain_text("rho=0.61")
     cells.nth(1).press("Control+Enter")
     expect(page.get_by_text("Python sees 0.61")).to_be_visible()

@@ -84,3 +84,11 @@ def test_a_damaged_link_gives_the_right_settings_or_a_notice(visit):
         assert read(query[:end])["problem"], query[:end]
     for end in range(len("alpha=0.8&a"), len(old)):
         assert read(old[:end])["problem"], old[:end]
+
+    for junk in "%0A", "%0D%0A", "%0A%3E%20", "%20", "+", "%250A", "%E2%80%8B":
+        assert read(query.replace("&", f"&{junk}")) == {"given": whole, "problem": ""}
+    assert read(query.replace("0.61", "0.%0A61")) == {"given": whole, "problem": ""}
+    for tag in "utm_source=mail&", "fbclid=1?":
+        for link in query, old:
+            assert read(tag + link) == {"given": whole, "problem": ""}
+            assert read(tag + link[: link.index("rho=0.61") + 7])["problem"]

@@ -91,11 +91,15 @@ def test_the_rat_learns_unless_it_has_no_dopamine_or_no_thalamus(page):
     assert lead() > 0.9 and lead(gains=[0, 0]) < 0.3 and lead(lesioned=["thalamus"]) < 0.5
 
 
-def test_the_teacher_shows_the_function_that_python_names(page):
+def test_the_teacher_shows_the_function_that_python_names_and_tests_its_whole_range(page):
     taught = """(world) => {
       jobs.start({ ...world, walk: 0 });
       simulator.values[world.input].set([0.5, -0.8].slice(0, world.linear.length));
-      return jobs.teach({ steps: 300, shown: 1, learning: false, speed: 1 }).rows[0][0];
+      jobs.teach({ steps: 300, speed: 1 });
+      const [target] = present(false), tested = jobs.examine({ steps: 2000 }).rows.map(([x]) => x);
+      return [target, Math.min(...tested), Math.max(...tested)];
     }"""
-    targets = [page.evaluate(taught, worlds[0]) for worlds in FunctionLab().view.worlds]
+    found = [page.evaluate(taught, worlds[0]) for worlds in FunctionLab().view.worlds]
+    targets, least, most = np.transpose(found)
     assert targets == pytest.approx([0.25, 0.5, -0.4])
+    assert all(least < [0.05, -0.9, -0.6]) and all(most > [0.85, 0.9, 0.6])

@@ -5,10 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from ci.tests.site.using_labs import find, press
+from ci.tests.site.using_labs import RACE, find, press
 from ci.tests.site.using_python import STARTING, editor_of, write, written
 
-RACE = "chapters/beyond/race.html"
 LONG = {"timeout": 400_000}
 
 
@@ -42,13 +41,13 @@ def lab(visit):
     return lab
 
 
-def test_experiment_1_eq_6_ties_with_depression_on_every_seed(lab, capsys):
+def test_race_1_eq_6_ties_with_depression_on_every_seed(lab, capsys):
     lines = own, depression, _, constant = race(lab)
     assert depression == f"{own} Yours ties on every seed." and "Yours is ahead" in constant
     assert_python_agrees(lines, lab, capsys)
 
 
-def test_experiment_2_a_rule_does_far_better_once_its_alpha_is_tuned(lab):
+def test_race_2_a_rule_does_far_better_once_its_alpha_is_tuned(lab):
     press(lab, "Tire when paid")
     untuned = race(lab)
     expect(lab.locator(".advice")).to_contain_text("You have not tuned α")
@@ -64,7 +63,7 @@ def test_experiment_2_a_rule_does_far_better_once_its_alpha_is_tuned(lab):
     expect(lab.locator(".advice")).to_contain_text("You have not tuned α")
 
 
-def test_experiment_3_a_falling_rate_beats_a_constant_only_while_the_goal_stays(lab, capsys):
+def test_race_3_a_falling_rate_beats_a_constant_only_while_the_goal_stays(lab, capsys):
     press(lab, "Fall with visits")
     steady = race(lab)
     lab.get_by_role("combobox", name="pendulum").select_option(label="moving goal")

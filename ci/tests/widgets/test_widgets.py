@@ -2,6 +2,7 @@
 
 import base64
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI, Rat
 from stdrl_lib.spiking.brain import TIE
 from stdrl_lib.spiking.maze import Blocks
 from stdrl_lib.widgets.explorer import Explorer
+from stdrl_lib.widgets.front import FrontLab
 from stdrl_lib.widgets.functions import FunctionLab
 from stdrl_lib.widgets.lab import bundle
 from stdrl_lib.widgets.maze import BIN, MazeLab
@@ -83,3 +85,26 @@ def test_the_maze_draws_the_output_that_chose_or_a_tie_where_a_coin_did(lesion):
         assert tossed.all() and set(arms) == {0, 1}
     else:
         assert not tossed.all()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        SynapseLab,
+        TimingLab,
+        SelectionLab,
+        FunctionLab,
+        lambda: RatLab(Rat(negative_gain=0.25)),
+        lambda: FrontLab(0.1),
+        *(partial(PendulumLab, alpha) for alpha in (0.01, 0.074, 0.1, 0.8, 10)),
+    ],
+)
+def test_every_default_and_preset_is_a_step_of_its_slider(make):
+    view = make().view
+    sliders = [x for x in view.panel if x["kind"] in ("slider", "log")]
+    for values in [{}, *(values for _, values in getattr(view, "presets", []))]:
+        for slider in sliders:
+            value = values.get(slider["name"], getattr(view, slider["name"]))
+            steps = np.arange(slider["min"], slider["max"] + 1e-6, slider["step"])
+            steps = 10**steps if slider["kind"] == "log" else steps.round(9)
+            assert value in [float(f"{x:.3g}") for x in steps], slider["name"]

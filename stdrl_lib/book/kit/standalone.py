@@ -13,24 +13,6 @@ from IPython.core.getipython import get_ipython
 
 from stdrl_lib.widgets.lab import Lab, bundle
 
-KINDS = {
-    widgets.Dropdown: "menu",
-    widgets.BoundedIntText: "box",
-    widgets.BoundedFloatText: "box",
-    widgets.FloatLogSlider: "log",
-}
-
-
-def _control(name: str, control: Any) -> dict[str, Any]:
-    """What `host.js` needs to know to make its own copy of a control."""
-    kind = KINDS.get(type(control), "slider")
-    live = kind != "box" and getattr(control, "continuous_update", True)
-    about = {"name": name, "label": control.description, "kind": kind, "live": live}
-    if not control.has_trait("index"):
-        return about | {"min": control.min, "max": control.max, "step": control.step or "any"}
-    labels = control._options_labels
-    return about | {"options": labels, "min": 0, "max": len(labels) - 1, "step": 1}
-
 
 def as_html(lab: Lab) -> str:
     """An element, and the script that puts the lab in it."""
@@ -39,7 +21,6 @@ def as_html(lab: Lab) -> str:
         "classes": lab._dom_classes,
         "script": lab.view._esm,
         "style": lab.view._css,
-        "controls": [_control(name, control) for name, control in lab.controls.items()],
         "state": {name: getattr(lab.view, name) for name in names},
     }
     place, data = f"lab-{uuid.uuid4().hex}", json.dumps(parts).replace("<", r"\u003c")
