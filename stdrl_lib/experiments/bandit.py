@@ -116,6 +116,7 @@ class Recording:
         >>> [run] = record_bandit(schedule=Blocks(length=1))
         >>> run.rates["D1"].shape, run.values.shape
         ((4, 7), (4, 2, 5))
+        >>> first_neuron = run.spike_times("D1", arm="right")[0]
     """
 
     trials: pd.DataFrame

@@ -50,6 +50,10 @@ class Comparison:
         >>> found.returns["depression"].shape, found.q_table("depression").shape
         ((4, 50), (16, 4))
         >>> lead = found.gain("depression", over="replacing traces")
+        >>> best, alpha = found.learning["depression"], found.alpha["depression"]
+        >>> at_an_edge, searched, summary = found.edges, found.tuning, found.table
+        >>> found.frame().to_csv("returns.csv")
+        >>> found.plot().save("returns.png")
     """
 
     returns: dict[str, np.ndarray]

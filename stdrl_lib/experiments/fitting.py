@@ -39,6 +39,7 @@ class Fits:
         >>> fits = fit_choices(run_bandit(Softmax(), sessions=8))
         >>> fits.held_out("q", over="coin").low > 1
         True
+        >>> fits.plot().save("fits.png")
     """
 
     parameters: dict[str, dict[str, float]]

@@ -59,6 +59,7 @@ class FunctionRuns:
         >>> found = learn_function(runs=3, seconds=4, tests=2)
         >>> found.times, found.learned.rmse.shape, found.gap_closed.shape
         (array([0., 2., 4.]), (3, 3), (3,))
+        >>> against_least_squares = found.relative_rmse
     """
 
     times: np.ndarray

@@ -51,6 +51,10 @@ class Runs:
         ((4,), (80, 5), (576, 2))
         >>> runs.mean_d().shape, runs.occupancy().shape, runs.exploration().shape
         ((576,), (576,), (4, 4))
+        >>> runs.in_blocks.shape, runs.stopped.shape, runs.diverged.shape
+        ((4, 2), (4, 20), (4,))
+        >>> runs.summary()["runs"]
+        4
     """
 
     settings: Settings

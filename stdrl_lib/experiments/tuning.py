@@ -98,6 +98,8 @@ class Tuned:
         alpha 0.1 (edge)
         >>> found.best.alpha, found.edges, found.tried.shape
         (0.1, ['alpha'], (3, 5))
+        >>> found.shown("alpha")
+        '0.1 (edge)'
     """
 
     values: dict[str, Any]

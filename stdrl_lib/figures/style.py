@@ -60,6 +60,8 @@ class Plot:
         >>> plot.save("lake.pdf")
         >>> isinstance(plot, Plot)
         True
+        >>> plot.render("pdf")[:4]
+        b'%PDF'
     """
 
     figure: Figure

@@ -58,7 +58,7 @@ def equilibrium(salience: ArrayLike) -> dict[str, np.ndarray]:
             over the channels, of which there are 1 to 64.
 
     Returns:
-        For D1, D2, STN, GPe, GPi and the thalamus: an array with the shape of `salience`.
+        An array with the shape of `salience`, under each of D1, D2, STN, GPe, GPi and thalamus.
 
     Example:
         >>> from stdrl_lib.spiking.basal_ganglia import equilibrium
@@ -89,7 +89,7 @@ def basal_ganglia(net: Network, tonic: Input, channels: int, n: int = 40) -> Nuc
         n: The neurons in each channel of each nucleus, from 1 to 5,000.
 
     Returns:
-        For D1, D2, STN, GPe, GPi and the thalamus: a list with an ensemble for each channel.
+        A list of the channels' ensembles, under each of D1, D2, STN, GPe, GPi and thalamus.
 
     Example:
         >>> from stdrl_lib import Network

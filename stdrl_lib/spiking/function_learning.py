@@ -183,6 +183,8 @@ class Learner:
         >>> learner.train(50)
         >>> bool(learner.test().rmse < before.rmse / 2)
         True
+        >>> target, output, spikes = learner.present(learner.test_signal, learn=False)
+        >>> learned, analytic = learner.matrices()
     """
 
     def __init__(

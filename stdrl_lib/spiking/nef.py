@@ -55,6 +55,8 @@ class Ensemble:
         >>> cell.rates([[-1], [1]]).round()
         array([[ 0.],
                [63.]])
+        >>> cell.n, cell.dims, cell.scaled_encoders.shape, cell.decoders().shape
+        (1, 1, (1, 1), (1, 1))
     """
 
     gain: np.ndarray

@@ -100,6 +100,12 @@ class Network:
         >>> record = Simulator(net).run(3, {x: 0.5})
         >>> round(float(record[output][-200:].mean()), 1)
         -0.5
+        >>> from stdrl_lib.spiking import nef
+        >>> cells = net.add(nef.ensemble(net.rng, 10))
+        >>> net.connect(x, net.neurons(cells), transform=-10)  # a current that silences them
+        >>> net.record_spikes(cells)
+        >>> int(Simulator(net).run(0.5, {x: 100})[cells][100:].sum())
+        0
     """
 
     seed: int | np.random.Generator = 0

@@ -32,6 +32,9 @@ class Simulator(Running):
         >>> record = Simulator(net).run(0.5, {signal: 0.7})
         >>> record[decoded].shape, round(float(record[decoded][100:].mean()), 1)
         ((500, 1), 0.7)
+        >>> synapses = net.learn(cells, net.ensemble(20))
+        >>> Simulator(net).weights(synapses).shape
+        (100, 20)
     """
 
     def __init__(self, network: Network, dt: float = DT) -> None:

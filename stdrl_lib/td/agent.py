@@ -67,6 +67,8 @@ class Agent:
         >>> steps = list(agent.trial(gym.make("CliffWalking-v1", max_episode_steps=50)))
         >>> len(steps), agent.q.shape
         (50, (48, 4))
+        >>> from stdrl_lib.td.rules import Step
+        >>> agent.learn(Step(0, agent.act(0), -1.0, 1, agent.act(1), discount=0.98))  # one step
     """
 
     def __init__(

@@ -58,8 +58,10 @@ class Rule:
         >>> import numpy as np
         >>> from stdrl_lib import Agent, Learning, Rule
         >>> class Normalised(Rule):
+        ...     def start_trial(self):
+        ...         self.d[:] = 1  # what a rule remembers can be reset here
         ...     def factor(self, step, traces):
-        ...         return 1 / np.maximum(traces.sum(axis=1), 1)
+        ...         return self.d / np.maximum(traces.sum(axis=1), 1)
         >>> agent = Agent(48, 4, Learning(), np.random.default_rng(0), Normalised)
     """
 
