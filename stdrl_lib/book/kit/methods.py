@@ -1,12 +1,21 @@
 """The names of the learners that several chapters compare, and their picks as cells of a table."""
 
-from stdrl_lib.experiments._objectives import TUNABLE
+import math
+
+from stdrl_lib.experiments._objectives import TUNABLE, OnThePendulum
 from stdrl_lib.experiments._ranges import SYMBOLS
 from stdrl_lib.experiments.tuning import Tuned
+from stdrl_lib.td.settings import Learning
 
 CONSTANT, DEPRESSION, REPLACING = "constant α", "depression", "replacing"
 BOTH, COUNT, LEAKY = "replacing + depression", "count", "leaky count"
 REPLACING_COUNT = "replacing + count"
+
+
+def parameters(learner: Learning) -> dict[str, float]:
+    """Each parameter that a search can tune. It is NaN where this learner has no use for it."""
+    idle = OnThePendulum().idle(learner)
+    return {name: math.nan if name in idle else getattr(learner, name) for name in TUNABLE}
 
 
 def picked(search: Tuned) -> dict[str, str]:

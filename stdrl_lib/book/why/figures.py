@@ -7,7 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stdrl_lib.book.kit.columns import named
+from stdrl_lib.book.kit.methods import parameters
 from stdrl_lib.experiments import stats
+from stdrl_lib.experiments._objectives import TUNABLE
 from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.figures import style
 from stdrl_lib.figures.style import CONTROL, Plot, log_axis, panels, shade, styled
@@ -25,10 +27,12 @@ def _color(method: str) -> str:
 
 def _row(runs: Runs) -> dict[str, float]:
     late = vars(stats.mean(runs.late, floor=0)) if runs.t_stand.size else {}
-    return runs.summary() | {f"late_{key}": value for key, value in late.items()}
+    outcome = {key: x for key, x in runs.summary().items() if key not in TUNABLE}
+    return parameters(runs.settings) | outcome | {f"late_{key}": x for key, x in late.items()}
 
 
 def _named(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.dropna(axis=1, how="all")  # a parameter that none of these learners has
     ends = {f"late_{end}": f"late T_stand (s) 95% {end}" for end in ("low", "high")}
     return named(table, late_value="late T_stand (s)", **ends)
 
