@@ -32,6 +32,7 @@ sphinx:
       - author_year
       - equation_links
       - light_pages
+      - passages
     autodoc_typehints: description
     autodoc_typehints_description_target: documented
     autodoc_inherit_docstrings: false
@@ -40,6 +41,8 @@ sphinx:
     autodoc_member_order: bysource
     bibtex_default_style: author_year
     bibtex_reference_style: author_year
+    copybutton_prompt_is_regexp: true # an example is copied without its prompts and its output
+    copybutton_prompt_text: '>>> |\.\.\.(?: |$)'
     default_role: code
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code
@@ -48,11 +51,10 @@ sphinx:
     numfig_format:
       figure: Figure %s # "Fig. 1" and "Fig. 2" are Kubota's
     html_copy_source: false
-    html_show_search_summary: false # the summaries are fetched, which file:// forbids
     html_context:
       default_mode: auto
     html_css_files: [book.css, exercises.css]
-    html_js_files: [site.js]
+    html_js_files: [[site.js, {priority: 100}]] # first, so that it sees any other script fail
     html_extra_path: [_extra]
     html_favicon: _assets/icon.svg
     # Not `_static`: with a folder of that name, Jupyter Book puts every script on every page.
@@ -66,6 +68,7 @@ sphinx:
         enableMenu: false # its choices fetch more scripts, and it makes each formula a tab stop
         enableAssistiveMml: true # hidden MathML, for screen readers
     mathjax_path: vendor/tex-svg-full.js
+    templates_path: [_templates]
     nb_ipywidgets_js:
       vendor/require.js: {}
       loader.js: {}

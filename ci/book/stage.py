@@ -21,6 +21,21 @@ This is a preview at smoke scale. Its numbers come from very few runs: **not val
 FOLDED_RESULTS = {"code_prompt_show": "Show the details", "code_prompt_hide": "Hide the details"}
 
 
+def _figure_links(name: str, chapter: Chapter) -> str:
+    return " ".join(
+        f'<a href="{chapter.to_root}figures/{name}.{kind}" download>{kind.upper()}</a>'
+        for kind in ("png", "pdf", "csv")
+    )
+
+
+def _show_links_of_stills(chapter: Chapter, notebook: Any) -> None:
+    """A still is hidden on a screen, so its files get a line of their own there."""
+    for still in [x for x in notebook.cells if "still" in x.metadata.get("tags", [])]:
+        links = _figure_links(still.metadata.figure, chapter)
+        line = f'<p class="downloads still-links">A still for print, and its data: {links}</p>'
+        notebook.cells.insert(notebook.cells.index(still) + 1, nbformat.v4.new_markdown_cell(line))
+
+
 def _figure(cell: Any, data: dict[str, Any], chapter: Chapter, folder: Path) -> None:
     """Save a figure's three files, and give it its caption and their links."""
     if not {"figure", "caption", "alt"} <= cell.metadata.keys():
@@ -30,13 +45,10 @@ def _figure(cell: Any, data: dict[str, Any], chapter: Chapter, folder: Path) -> 
         raise BuildError(f"two figures are named {name}")
     (folder / f"{name}.png").write_bytes(base64.b64decode(data["image/png"]))
     (folder / f"{name}.pdf").write_bytes(base64.b64decode(extra["pdf"]))
-    (folder / f"{name}.csv").write_bytes(extra["csv"].encode())
-    links = " ".join(
-        f'<a href="{chapter.to_root}figures/{name}.{kind}" download>{kind.upper()}</a>'
-        for kind in ("png", "pdf", "csv")
-    )
+    # Without the mark at its start, Excel would not read it as UTF-8.
+    (folder / f"{name}.csv").write_bytes(extra["csv"].encode("utf-8-sig"))
     caption = _link_to_documents(cell.metadata.caption.strip())
-    caption += f' <span class="downloads">{links}</span>'
+    caption += f' <span class="downloads">{_figure_links(name, chapter)}</span>'
     cell.metadata["mystnb"] = {"image": {"alt": " ".join(cell.metadata.alt.split())}}
     if "still" in cell.metadata.tags:  # hidden on a screen, so it must not take a number
         cell.metadata.tags.append("remove-input")
@@ -110,6 +122,7 @@ def _page(chapter: Chapter, edition: str, stage: Path, site_url: str, scripts: s
             data.pop(CLAIMS_MIME, None)
             if FIGURE_MIME in data:
                 _figure(cell, data, chapter, stage / "_extra" / "figures")
+    _show_links_of_stills(chapter, notebook)
     nbformat.write(notebook, target.with_suffix(".ipynb"))
 
 
@@ -118,6 +131,7 @@ def stage_book(chapters: list[Chapter], edition: str, stage: Path, site_url: str
     shutil.rmtree(stage, ignore_errors=True)
     shutil.copytree(ROOT / "ci/book/assets", stage / "_assets")
     shutil.copytree(ROOT / "ci/book/extensions", stage / "ci/book/extensions")
+    shutil.copytree(ROOT / "ci/book/templates", stage / "_templates")
     vendor.copy_to(stage / "_assets" / "vendor")
     for folder in "_extra/figures", "_extra/notebooks", "chapters/reference":
         (stage / folder).mkdir(parents=True)

@@ -1,6 +1,8 @@
 // Points the widget manager at the site's own copies of its scripts and fonts.
 (() => {
   const vendor = new URL("vendor", document.currentScript.src).href;
+  // If one of them fails to load, the manager tries this address, which is otherwise a public one.
+  document.currentScript.dataset.jupyterWidgetsCdn = `${vendor}/`;
   requirejs.config({
     waitSeconds: 0,
     paths: {

@@ -22,10 +22,47 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("a[href^='#']")) target.closest("dialog[open]")?.close();
 });
 
-// Sphinx leaves a search's words for the next page to highlight, but this theme never asks it to.
-document.addEventListener("DOMContentLoaded", () => {
-  if (!document.querySelector("article.bd-article") || !localStorage.sphinx_highlight_terms) return;
-  for (const code of document.querySelectorAll("script, style, .math"))
+// A result of the search names its passage, which may be folded away, and the words to highlight.
+document.addEventListener("DOMContentLoaded", async () => {
+  const passage = document.getElementById(location.hash.slice(1));
+  if (!passage || !new URLSearchParams(location.search).has("highlight")) return;
+  for (const code of document.querySelectorAll("script, style, .math, .exercise"))
     code.classList.add("nohighlight");
   SphinxHighlight.highlightSearchWords();
+  for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(passage);
+  // Formulas, pictures and labs push it down as they appear, so follow it until the reader moves.
+  const follow = new ResizeObserver(() => passage.scrollIntoView({ behavior: "instant" }));
+  follow.observe(document.querySelector("article"));
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, () => follow.disconnect());
 });
+
+// These are labelled with other words than they show, so a reader could not call them by voice.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const control of document.querySelectorAll("summary, .search-button-field"))
+    control.removeAttribute("aria-label");
+  for (const icon of document.querySelectorAll(".theme-switch")) {
+    icon.removeAttribute("title");
+    icon.querySelector("title")?.remove(); // if it has already been made a picture
+  }
+});
+
+// What is wider than its column says so, and can be scrolled by the keyboard.
+document.addEventListener("DOMContentLoaded", () => {
+  const watch = new ResizeObserver((boxes) => {
+    for (const { target } of boxes) {
+      const isWide = target.scrollWidth > target.clientWidth + 2;
+      requestAnimationFrame(() => target.classList.toggle("wide", isWide));
+      if (isWide) target.tabIndex = 0;
+    }
+  });
+  const boxes = ".book-table, div.math, .pst-scrollable-table-container, .highlight pre";
+  for (const box of document.querySelectorAll(boxes)) watch.observe(box);
+});
+
+// If a lab has not appeared, because a script failed or long after the page loaded, its still does.
+{
+  const giveUp = () => document.documentElement.classList.add("labs-are-late");
+  addEventListener("error", ({ target }) => target.tagName === "SCRIPT" && giveUp(), true);
+  addEventListener("load", () => setTimeout(giveUp, 10_000));
+}

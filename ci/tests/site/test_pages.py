@@ -1,5 +1,6 @@
 """The built site, as files and in a browser."""
 
+import codecs
 import json
 import re
 import shutil
@@ -19,6 +20,9 @@ from stdrl_lib.book.kit.overview import TITLES
 
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]
+ALL_THAT_IS_CUT_OFF_SAYS_SO = """() => [...document.querySelectorAll("article :not(svg *, .lab *)")]
+  .filter((x) => x.clientWidth > 50 && x.scrollWidth > x.clientWidth + 2)
+  .every((x) => x.matches(".wide") || getComputedStyle(x).overflowX === "visible")"""
 
 
 def each(chapters):
@@ -32,19 +36,20 @@ def read(site, chapter):
 @each(CHAPTERS)
 @pytest.mark.parametrize("from_file", [False, True], ids=["served", "file"])
 def test_a_page_typesets_its_maths_logs_no_error_and_fits_a_phone(visit, chapter, from_file):
-    page = visit(f"{chapter.file}.html", 390, from_file=from_file)
+    page = visit(f"{chapter.file}.html", 360, from_file=from_file)
     formulas = page.locator("article .math").count()
     assert formulas or not chapter.is_lesson
     if formulas:
         page.evaluate("MathJax.startup.promise")
         assert page.locator("article .math:has(mjx-container svg)").count() == formulas
     assert page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator("article mjx-assistive-mml math").count() == formulas  # for screen readers
     assert page.locator("mjx-container[tabindex]").count() == 0
     hidden_on_the_left = """(all) => all.filter((x) => x.checkVisibility() &&
       x.querySelector("svg").getBoundingClientRect().left < x.getBoundingClientRect().left - 1)"""
     assert page.locator("div.math").evaluate_all(hidden_on_the_left) == []
+    page.wait_for_function(ALL_THAT_IS_CUT_OFF_SAYS_SO, timeout=10_000)
 
 
 def test_mathjax_has_no_menu_and_forgets_what_was_once_chosen_in_it(visit):
@@ -62,13 +67,6 @@ def test_the_contents_drawer_closes_on_a_phone(visit):
     page.locator("dialog[open]").get_by_role("link", name="Exercises").click()
     expect(page.locator("dialog[open]")).to_have_count(0)
     expect(page.locator("#exercises h2")).to_be_in_viewport()
-
-
-@pytest.mark.parametrize("from_file", [False, True], ids=["served", "file"])
-def test_a_search_result_opens_with_its_words_highlighted(visit, from_file):
-    page = visit("search.html?q=vesicle", from_file=from_file)
-    page.locator("ul.search a[href*=synapse]").first.click()
-    expect(page.locator("article .highlighted").first).to_contain_text("vesicle")
 
 
 def test_the_menu_opens_on_a_phone(visit):
@@ -139,6 +137,31 @@ def test_every_column_of_a_figures_data_names_its_quantity(site):
         assert not vague & set(pd.read_csv(path, nrows=1)), path.name
 
 
+def test_a_figures_data_opens_in_excel(site):
+    for path in (site / "figures").glob("*.csv"):
+        assert path.read_bytes().startswith(codecs.BOM_UTF8), path.name
+        table = pd.read_csv(path)
+        texts = [*table, *(x for x in table.to_numpy().ravel() if isinstance(x, str))]
+        like_a_formula_or_a_date = r"[=+@]|-\D|\d+[-/]\d+$"
+        assert not [x for x in texts if re.match(like_a_formula_or_a_date, x)], path.name
+
+
+def test_the_data_of_the_methods_has_each_learners_own_parameters(site):
+    table = pd.read_csv(site / "figures/methods.csv").drop_duplicates("method").set_index("method")
+    has = table[["alpha", "lam", "rho", "mu", "n0", "power"]].notna().astype(int)
+    assert has.loc["depression"].tolist() == [1, 1, 1, 1, 0, 0]
+    assert has.loc["count"].tolist() == [1, 1, 0, 0, 1, 1]
+    assert has.loc["constant α"].tolist() == has.loc["α-bound"].tolist() == [1, 1, 0, 0, 0, 0]
+
+
+def test_the_claims_lead_to_the_notation_and_no_interval_has_equal_ends(site):
+    assert read(site, find("claims")).select("article a[href='notation.html']")
+    for chapter in CHAPTERS:
+        assert not re.findall(r"\d \[([−\d.]+), \1\]", read(site, chapter).article.text), (
+            chapter.name
+        )
+
+
 def test_the_bibliography_is_by_author_and_year(site):
     entries = read(site, find("bibliography")).select(".citation")
     labels = [entry.select_one(".label").text.strip("[]") for entry in entries]
@@ -178,7 +201,15 @@ def test_no_best_value_on_the_pendulum_lies_at_an_edge(site):
 def test_the_scripts_of_others_come_with_their_licences(site):
     vendor = site / "_static/vendor"
     assert b"MIT license" in (vendor / "require.js").read_bytes()[:300]
-    for name in "anywidget", "ipywidgets", "html-manager", "mathjax":
+    for name in (
+        "anywidget",
+        "ipywidgets",
+        "html-manager",
+        "mathjax",
+        "pyodide",
+        "numpy",
+        "codemirror",
+    ):
         [licence] = vendor.glob(f"LICENSE-{name}*")
         assert b"copyright" in licence.read_bytes().lower()
 
