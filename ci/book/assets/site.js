@@ -37,8 +37,10 @@ document.addEventListener("DOMContentLoaded", async () => {
     addEventListener(type, () => follow.disconnect());
 });
 
-// These are labelled with other words than they show, so a reader could not call them by voice.
+// Some controls are labelled with other words than they show, so a reader could not call them by
+// voice. And the bibliography's entries have a role that screen readers no longer know.
 document.addEventListener("DOMContentLoaded", () => {
+  for (const entry of document.querySelectorAll("[role=doc-biblioentry]")) entry.role = "listitem";
   for (const control of document.querySelectorAll("summary, .search-button-field"))
     control.removeAttribute("aria-label");
   for (const icon of document.querySelectorAll(".theme-switch")) {
@@ -47,14 +49,22 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 });
 
-// What is wider than its column says so, and can be scrolled by the keyboard.
+// A formula that is a little wider than its column shrinks to fit. Anything else that is too wide
+// says so, and can be scrolled by the keyboard.
 document.addEventListener("DOMContentLoaded", () => {
-  const watch = new ResizeObserver((boxes) => {
-    for (const { target } of boxes) {
-      const isWide = target.scrollWidth > target.clientWidth + 2;
-      requestAnimationFrame(() => target.classList.toggle("wide", isWide));
-      if (isWide) target.tabIndex = 0;
+  function fit(box) {
+    if (box.matches(".math")) {
+      box.style.fontSize = "";
+      const share = box.clientWidth / box.scrollWidth;
+      const size = parseFloat(getComputedStyle(box).fontSize);
+      if (0.8 < share && share < 1) box.style.fontSize = `${0.99 * share * size}px`;
     }
+    const isWide = box.scrollWidth > box.clientWidth + 2;
+    box.classList.toggle("wide", isWide);
+    if (isWide) box.tabIndex = 0;
+  }
+  const watch = new ResizeObserver((changes) => {
+    for (const { target } of changes) requestAnimationFrame(() => fit(target));
   });
   const boxes = ".book-table, div.math, .pst-scrollable-table-container, .highlight pre";
   for (const box of document.querySelectorAll(boxes)) watch.observe(box);

@@ -43,7 +43,10 @@ def _list_page(app: Any, page: str, _: Any, context: dict[str, Any], doctree: An
     for number, block in enumerate(body.select(BLOCKS)):
         if id(block) not in inner and (text := _readable(block)):
             block["id"] = block.get("id") or f"passage-{number}"
-            terms = [block] if block.name in HEADINGS else block.select("em, strong")
+            is_heading = block.name in HEADINGS
+            terms = block.select(".sig-name") or (
+                [block] if is_heading else block.select("em, strong")
+            )
             passages.append([block["id"], text, " ".join(map(_readable, terms))])
     context["body"] = str(body)
     if passages:

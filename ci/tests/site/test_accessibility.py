@@ -1,6 +1,7 @@
 """axe-core finds nothing serious on any page, in either theme."""
 
 import pytest
+from playwright.sync_api import expect
 
 from ci.book import vendor
 from ci.book.chapter import all_chapters
@@ -9,6 +10,8 @@ from ci.tests.site.using_python import editor_of
 
 PAGES = [*(f"{chapter.file}.html" for chapter in all_chapters()), "search.html?q=trace"]
 AUDIT = """async (options) => {
+  await new Promise(requestAnimationFrame);
+  document.getAnimations().forEach((fade) => fade.cancel());
   const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html, any }) =>
@@ -32,6 +35,6 @@ def test_a_page_has_no_serious_fault(visit, axe, path):
     page.add_script_tag(content=axe)
     light = page.evaluate(AUDIT, {})
     page.emulate_media(color_scheme="dark")
-    page.wait_for_timeout(400)  # some colours fade over
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     dark = page.evaluate(AUDIT, {"runOnly": ["color-contrast", "link-in-text-block"]})
     assert not light + dark, "\n".join([*light, "In the dark:", *dark])

@@ -21,7 +21,7 @@ from stdrl_lib.book.kit.overview import TITLES
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]
 ALL_THAT_IS_CUT_OFF_SAYS_SO = """() => [...document.querySelectorAll("article :not(svg *, .lab *)")]
-  .filter((x) => x.clientWidth > 50 && x.scrollWidth > x.clientWidth + 2)
+  .filter((x) => x.checkVisibility() && x.clientWidth > 50 && x.scrollWidth > x.clientWidth + 2)
   .every((x) => x.matches(".wide") || getComputedStyle(x).overflowX === "visible")"""
 
 
@@ -50,6 +50,13 @@ def test_a_page_typesets_its_maths_logs_no_error_and_fits_a_phone(visit, chapter
       x.querySelector("svg").getBoundingClientRect().left < x.getBoundingClientRect().left - 1)"""
     assert page.locator("div.math").evaluate_all(hidden_on_the_left) == []
     page.wait_for_function(ALL_THAT_IS_CUT_OFF_SAYS_SO, timeout=10_000)
+
+
+@pytest.mark.parametrize(("name", "number"), [("sarsa", 3), ("learning-rate", 6)])
+def test_the_longest_numbered_equations_fit_a_small_phone(visit, name, number):
+    page = visit(f"{find(name).file}.html", 360)
+    expect(page.locator(f"#eq-{number}")).to_have_attribute("style", re.compile("font-size"))
+    assert page.locator(f"#eq-{number}").evaluate("(x) => x.scrollWidth <= x.clientWidth + 2")
 
 
 def test_mathjax_has_no_menu_and_forgets_what_was_once_chosen_in_it(visit):

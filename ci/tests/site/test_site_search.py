@@ -32,6 +32,7 @@ def test_every_result_has_the_term_and_opens_at_it(visit, query, term, from_file
 )
 def test_the_page_about_a_term_comes_first(visit, query, first):
     link = visit(f"search.html?q={quote(query)}").locator(".found h2 a").first
+    expect(link).to_be_visible()
     assert f"/{first}.html" in link.get_attribute("href")
 
 

@@ -29,7 +29,7 @@ def _same_mean(depressed: Runs, plain: Runs, name: str, change: str) -> Claim:
         estimate=ratios[least(ratios)],
         unit="times as long without depression, in the third where that is lowest",
         finding="Without depression, the pendulum stands "
-        + listed(f"{x:.2f} times as long in trials {span}" for span, x in ratios.items())
+        + listed(f"{x} times as long in trials {span}" for span, x in ratios.items())
         + ".",
         holds=[within(x, 0.8, 1.25) for x in ratios.values()],
         change=change,
