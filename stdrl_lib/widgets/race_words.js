@@ -1,5 +1,6 @@
 // What the race says: each learner's result, and the call that repeats it in Python.
 import { fixed } from "./draw.js";
+import { TUNING_RUNS } from "./race_tuning.js";
 import { estimate, ratio } from "./seeds.js";
 
 const withEnds = ([centre, low, high], digits) =>
@@ -30,8 +31,21 @@ export function verdictOn(own, rival, { toSuccess }, student) {
   return `${call}: ${withEnds(times, 2)} times as ${toSuccess ? "many" : "long"}.`;
 }
 
+/** How fair the race is to the reader's rule, given the search for its α if there was one. */
+export function adviceOn(tuning) {
+  if (!tuning)
+    return "You have not tuned α for this rule and setting. The rivals are tuned, and one setting is not a comparison.";
+  const edge = tuning.atEdge
+    ? " It is at an edge of the search, so a better one may lie beyond."
+    : "";
+  return (
+    `Your α is tuned, on ${TUNING_RUNS} other runs.${edge} The rivals’ searches were far larger, ` +
+    "and also tuned λ and their own parameters."
+  );
+}
+
 /** `learners` holds the keywords of each learner, the reader's first. */
-export function raceInPython(code, names, learners, { toSuccess, trials }, runs) {
+export function raceInPython({ code, learners, track: { toSuccess, trials } }, names, runs) {
   const keywords = (learner) =>
     Object.entries(learner).map(([k, x]) => `${k}=${JSON.stringify(x)}`);
   const lines = learners.map((learner, i) => {

@@ -22,7 +22,7 @@ function ofRival(track, learner, run) {
 
 /** A rival's run, or with `code` the reader's. If that goes wrong, the result is its `problem`. */
 function work({ track, learner, run, code }, inPage) {
-  if (code === undefined) return ofRival(track, learner, run);
+  if (code === null) return ofRival(track, learner, run);
   const own = inPage.ReadersRule(code, learner.rho, learner.mu, run);
   const newD = own.new_d.copy();
   function rule(d, s, a, reward, next, visits, trace) {

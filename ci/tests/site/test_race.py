@@ -88,7 +88,11 @@ def test_results_come_seed_by_seed_and_can_be_stopped(lab):
     press(lab, "Eq. 6")
     press(lab, "My rule")
     assert written(lab) == loop
+    press(lab, "Eq. 6")
+    write(lab, "# a new start")
     lab.page.reload()
+    assert written(lab) == "# a new start"
+    press(lab, "My earlier rule")
     assert written(lab) == loop
 
 
