@@ -79,7 +79,7 @@ class PendulumLab(Lab):
         for control in controls.values():
             control.continuous_update = False  # a change restarts the run, so wait for the release
         tuned = {name: control.value for name, control in controls.items() if name != "seed"}
-        limits = {name: (control.min, control.max) for name, control in controls.items()}
+        limits = {name: [control.min, control.max] for name, control in controls.items()}
         alphas = {name: controls[name] for name in ("alpha", "alpha_plain")}
         limits |= {k: [_nearest_step(x, 10**end) for end in limits[k]] for k, x in alphas.items()}
         super().__init__(

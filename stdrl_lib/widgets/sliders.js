@@ -104,7 +104,8 @@ export function mendSliders(lab, { model, signal }) {
   const changes = new MutationObserver(() => label(lab));
   changes.observe(lab, { childList: true, subtree: true });
   signal.addEventListener("abort", () => changes.disconnect());
-  lab.dataset.lmSuppressShortcuts = true; // JupyterLab would take the arrow keys for itself
+  // Without this mark on the very element that has the focus, JupyterLab takes its arrow keys.
+  lab.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = true));
   label(lab);
   waitForDrags(lab);
   readTypedText(lab, model);

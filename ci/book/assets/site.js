@@ -1,4 +1,4 @@
-// Small repairs to the theme, for every page.
+// Small repairs to the theme, for every page. It runs before the other scripts.
 
 // A browser may refuse storage, and the theme does not expect that. So it gets one that forgets.
 try {
@@ -23,7 +23,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // A result of the search names its passage, which may be folded away, and the words to highlight.
-document.addEventListener("DOMContentLoaded", async () => {
+document.addEventListener("DOMContentLoaded", () => {
   const passage = document.getElementById(location.hash.slice(1));
   if (!passage || !new URLSearchParams(location.search).has("highlight")) return;
   for (const code of document.querySelectorAll("script, style, .math, .exercise"))

@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 
 HEADINGS = "h1", "h2", "h3", "dt"
 BLOCKS = ", ".join([*HEADINGS, "p", "li", "tr"])
+STRESSED = ":is(em, strong):not(.field-list *)"  # the reference sets every type in italics
 UNLISTED = "script, summary, .tag_still, .toctree-wrapper, .downloads, .headerlink"
 PAGES: dict[str, dict[str, Any]] = {}
 
@@ -44,9 +45,7 @@ def _list_page(app: Any, page: str, _: Any, context: dict[str, Any], doctree: An
         if id(block) not in inner and (text := _readable(block)):
             block["id"] = block.get("id") or f"passage-{number}"
             is_heading = block.name in HEADINGS
-            terms = block.select(".sig-name") or (
-                [block] if is_heading else block.select("em, strong")
-            )
+            terms = block.select(".sig-name") or ([block] if is_heading else block.select(STRESSED))
             passages.append([block["id"], text, " ".join(map(_readable, terms))])
     context["body"] = str(body)
     if passages:

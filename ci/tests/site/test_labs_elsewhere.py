@@ -28,7 +28,10 @@ TOURS = {
     "depression/synapse": [("synapse", "spikes a second", "Steady state")],
     "spiking/rule": [("timing", "presynaptic spike 1, in milliseconds", "= 0.01376")],
     "spiking/functions": [("functions", "Fast-forward", "After 20 s")],
-    "spiking/selection": [("selection", "salience 2", "settling")],
+    "spiking/selection": [
+        ("selection", None, "releases action 1"),
+        ("selection", "salience 2", "settling"),
+    ],
     "index": [("front", "Pause", "Play")],
     "beyond/race": [("race", "Race", "Yours ties on every seed")],
     "spiking/bandit": [("rat", "Fast-forward", "times real time")],
@@ -40,6 +43,7 @@ USE = """async (name, control, text) => {
     return found();
   };
   await until(() => lab()?.querySelector("canvas[style]"));
+  if (!control) return until(() => lab().textContent.includes(text) && "done");
   const element = await until(() => [...lab().querySelectorAll("button, [role=slider]")]
     .find((one) => (one.ariaLabel ?? one.textContent) === control));
   if (lab().textContent.includes(text)) return "nothing to change";
