@@ -102,9 +102,9 @@ class Network:
         -0.5
         >>> from stdrl_lib.spiking import nef
         >>> cells = net.add(nef.ensemble(net.rng, 10))
-        >>> net.connect(x, net.neurons(cells), transform=-10)  # a current that silences them
+        >>> net.connect(x, net.neurons(cells), transform=-100)  # which silences them
         >>> net.record_spikes(cells)
-        >>> int(Simulator(net).run(0.5, {x: 100})[cells][100:].sum())
+        >>> int(Simulator(net).run(0.5, {x: 1})[cells][100:].sum())
         0
     """
 
