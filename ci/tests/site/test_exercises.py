@@ -133,6 +133,12 @@ def test_an_endless_loop_can_be_stopped_and_the_answer_survives(visit):
     expect(exercise.locator(".mark")).to_contain_text("Stopped")
 
 
+def test_python_starts_afresh_after_a_crash(visit):
+    exercise = named(visit(RATE, broken="nothing"), "new_d")  # Pyodide logs the crash
+    assert marked(exercise, "import os; os._exit(1)").startswith("Python crashed")
+    assert marked(exercise, EQ_6) == "✓ Right."
+
+
 def test_the_keyboard_is_enough(visit):
     page = visit(RATE)
     exercise = named(page, "new_d")
