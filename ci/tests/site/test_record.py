@@ -1,5 +1,6 @@
 """The book that was built has the results of the record, which it never read."""
 
+import codecs
 import json
 
 from ci.book import results
@@ -17,7 +18,8 @@ def test_the_record_covers_every_published_claim_and_figure(site):
     for claim in json.loads((site / "claims.json").read_bytes()):
         assert recorded[f"claim {claim['id']}"] == {key: claim[key] for key in of_build.OF_A_CLAIM}
     for data in (site / "figures").glob("*.csv"):
-        assert recorded[f"figure {data.stem}"] == stored.digest(data.read_bytes())
+        text = data.read_bytes().removeprefix(codecs.BOM_UTF8)
+        assert recorded[f"figure {data.stem}"] == stored.digest(text)
 
 
 def test_no_chapter_reads_the_record():
