@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from ci.benchmarks.turns import in_turns
-from stdrl_lib._support.arithmetic import sin
+from stdrl_lib._support.exact.arithmetic import sin
 from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.fast_rule import FastRule, Visit
 from stdrl_lib.td.grid import axis, locate

@@ -19,7 +19,7 @@ from zipfile import ZipFile, ZipInfo
 from ci.book import editor, vendor
 from ci.book.chapter import ROOT, BuildError, Chapter
 from ci.book.exercises import checks_module
-from stdrl_lib._support.fingerprint import imported_names, source_file
+from stdrl_lib._support.caching.fingerprint import imported_names, source_file
 
 PYODIDE = "pyodide@314.0.8"
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.*", "pyodide-lock.json", "python_stdlib.zip"]

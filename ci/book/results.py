@@ -20,8 +20,8 @@ import nbformat
 from ci.book import exercises, fields, prose
 from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, edition_of, is_stub
 from ci.book.in_kernel import REPORT_MIME
-from stdrl_lib._support.fingerprint import code_digest
-from stdrl_lib._support.machine import this_machine
+from stdrl_lib._support.caching.fingerprint import code_digest
+from stdrl_lib._support.caching.machine import this_machine
 from stdrl_lib.book.kit.display import SOURCE_MIME, listing, typeset
 
 WORDS_PER_MINUTE = 160

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from stdrl_lib._support.machine import this_machine
+from stdrl_lib._support.caching.machine import this_machine
 
 RECORD = Path(__file__).with_name("results.json")
 PLATFORM = "Linux x86_64"  # on which every processor gives the same bits

@@ -5,7 +5,7 @@ import graphlib
 import subprocess
 import sys
 
-from stdrl_lib._support.fingerprint import ROOT, imported_names, source_file
+from stdrl_lib._support.caching.fingerprint import ROOT, imported_names, source_file
 from stdrl_lib.cli import COMMANDS
 
 FILES = {

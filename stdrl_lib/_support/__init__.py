@@ -1,1 +1,1 @@
-"""Plumbing: checks of input, files, parallel jobs, the cache and compilation."""
+"""What every part of the library needs: checks of input, files, parallel jobs and compilation."""

@@ -10,8 +10,8 @@ from numba.core.errors import UnsupportedBytecodeError
 from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.code_cache import keep_on_disk
-from stdrl_lib._support.fingerprint import is_ours
+from stdrl_lib._support.caching.fingerprint import is_ours
+from stdrl_lib._support.caching.machine_code import keep_on_disk
 
 F = TypeVar("F", bound=Callable[..., Any])
 ONE_AT_A_TIME = threading.RLock()  # held while a kernel is set up, so that threads share one copy

@@ -18,10 +18,10 @@ import psutil
 from joblib.externals.loky import ProcessPoolExecutor
 
 from stdrl_lib._support import checks, stopping
-from stdrl_lib._support.cache import Store
-from stdrl_lib._support.fingerprint import fingerprint, is_ours
-from stdrl_lib._support.keys import job_keys
-from stdrl_lib._support.machine import Machine, this_machine
+from stdrl_lib._support.caching.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.caching.keys import job_keys
+from stdrl_lib._support.caching.machine import Machine, this_machine
+from stdrl_lib._support.caching.store import Store
 from stdrl_lib._support.progress import progress
 
 T = TypeVar("T")

@@ -14,8 +14,8 @@ import gymnasium as gym
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.keys import is_surely_ours
-from stdrl_lib._support.snapshot import Snapshot, snapshot
+from stdrl_lib._support.caching.keys import is_cacheable
+from stdrl_lib._support.users_code.snapshot import Snapshot, snapshot
 from stdrl_lib.td.compiled_task import CompiledTask
 
 
@@ -90,7 +90,7 @@ def _by_id(name: str) -> Maker:
         spec = _loaded(gym.spec(made.unwrapped.spec.id))
     function = partial(gym.make, spec)
     # A function as the entry point, or a further wrapper, could name the user's code in text.
-    if isinstance(spec.entry_point, type) and not spec.additional_wrappers and is_surely_ours(spec):
+    if isinstance(spec.entry_point, type) and not spec.additional_wrappers and is_cacheable(spec):
         return PlainMaker(copy.deepcopy(function))
     return users_maker(function)
 

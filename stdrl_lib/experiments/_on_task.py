@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stdrl_lib._support import checks, jobs
-from stdrl_lib._support.keys import is_surely_ours
+from stdrl_lib._support.caching.keys import is_cacheable
 from stdrl_lib.experiments._objectives import OF_A_COUNT, Entry, Measure, OfSarsa, Window
 from stdrl_lib.experiments._problem import Problem
 from stdrl_lib.experiments._runs import Method, TaskRun, task_run, task_runs
@@ -85,7 +85,7 @@ class OnATask(OfSarsa):
 
         A worker imports modules afresh, so it misses what a script has set in them since.
         """
-        if isinstance(pool, ThreadPoolExecutor) or is_surely_ours((self.problem, self.own_rule)):
+        if isinstance(pool, ThreadPoolExecutor) or is_cacheable((self.problem, self.own_rule)):
             return False
         [there] = self.play([(learning, range(1))], None, 0, pool)
         here = self.again(learning, 0, 0).returns

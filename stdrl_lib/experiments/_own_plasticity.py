@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from stdrl_lib._support import jobs
-from stdrl_lib._support.snapshot import Snapshot
+from stdrl_lib._support.users_code.snapshot import Snapshot
 from stdrl_lib.spiking.network import taken_rule
 
 Setting = TypeVar("Setting", bound=Any)

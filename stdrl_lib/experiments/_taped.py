@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stdrl_lib._support.arithmetic import log
+from stdrl_lib._support.exact.arithmetic import log
 from stdrl_lib._support.seeds import generator
 from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td._kernel.learning import lazy_agent

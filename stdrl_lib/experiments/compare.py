@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium as gym
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.keys import is_surely_ours
+from stdrl_lib._support.caching.keys import is_cacheable
 from stdrl_lib.experiments._methods import AnyMethod, Entrant, Lists, chosen_methods
 from stdrl_lib.experiments._on_task import OnATask, Played, pool_for
 from stdrl_lib.experiments._problem import pose
@@ -60,7 +60,7 @@ def _all_repeat(
     return all(
         task.repeats(tuned[name].best, seed, reported[name].returns)
         for name, task in tasks.items()
-        if not is_surely_ours((task.own_rule, task.problem if name == first else None))
+        if not is_cacheable((task.own_rule, task.problem if name == first else None))
     )
 
 

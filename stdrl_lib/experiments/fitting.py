@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stdrl_lib._support import blas, checks, jobs
+from stdrl_lib._support import checks, jobs
+from stdrl_lib._support.exact import blas
 from stdrl_lib.experiments import choice_models, choice_network, stats
 from stdrl_lib.experiments.choice_models import MODELS, WEIGHT, Fit
 from stdrl_lib.experiments.choices import in_order, session_names

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.arithmetic import root
+from stdrl_lib._support.exact.arithmetic import root
 from stdrl_lib._support.parameters import Checked, choice, number
 from stdrl_lib.spiking.basal_ganglia import THRESHOLDS
 from stdrl_lib.spiking.network import AnyRule, checked_rule

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stdrl_lib._support.arithmetic import exp, log
 from stdrl_lib._support.compiled import compiled
+from stdrl_lib._support.exact.arithmetic import exp, log
 
 TAU_RC = 0.02  # the membrane's time constant, in seconds
 TAU_REF = 0.002  # the refractory period

@@ -8,7 +8,7 @@ import pandas as pd
 
 from stdrl_lib._support import checks, stopping
 from stdrl_lib._support.parameters import Checked, number
-from stdrl_lib._support.snapshot import snapshot
+from stdrl_lib._support.users_code.snapshot import snapshot
 
 ARMS = ("left", "right")
 COLUMNS = ["session", "trial", "block", "p_left", "p_right", "choice", "reward"]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.arithmetic import root
 from stdrl_lib._support.checks import finite
-from stdrl_lib._support.matrices import Inverse, coarsened, gram, product
+from stdrl_lib._support.exact.arithmetic import root
+from stdrl_lib._support.exact.matrices import Inverse, coarsened, gram, product
 from stdrl_lib.spiking import lif
 
 Function = Callable[[np.ndarray], ArrayLike]  # points, a row each, to their values, a row each

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.matrices import product
-from stdrl_lib._support.snapshot import Snapshot, snapshot
+from stdrl_lib._support.exact.matrices import product
+from stdrl_lib._support.users_code.snapshot import Snapshot, snapshot
 from stdrl_lib.spiking import nef
 from stdrl_lib.spiking.nef import Ensemble, Function, taken
 from stdrl_lib.spiking.plasticity import Activity, PlasticityRule, Triplet

@@ -9,7 +9,7 @@ from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.arithmetic import exp
+from stdrl_lib._support.exact.arithmetic import exp
 from stdrl_lib._support.parameters import Checked, choice, number
 
 SIMULTANEOUS = 1e-9  # seconds; times that differ by less differ only in their rounding

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.compiled import users_code
-from stdrl_lib._support.frozen import freeze, jitted, seed_compiled_code
-from stdrl_lib._support.snapshot import Snapshot, snapshot
+from stdrl_lib._support.users_code.frozen import freeze, jitted, seed_compiled_code
+from stdrl_lib._support.users_code.snapshot import Snapshot, snapshot
 from stdrl_lib.td._kernel.outcomes import OUTCOME, table_reset, table_step
 from stdrl_lib.td.interface import as_flag, as_reward
 

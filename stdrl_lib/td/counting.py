@@ -2,7 +2,7 @@
 
 from numba.extending import register_jitable
 
-from stdrl_lib._support.arithmetic import exp, log
+from stdrl_lib._support.exact.arithmetic import exp, log
 
 
 @register_jitable(forceinline=True, error_model="numpy")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.frozen import Frozen, freeze
 from stdrl_lib._support.parameters import Checked, number
-from stdrl_lib._support.snapshot import snapshot
+from stdrl_lib._support.users_code.frozen import Frozen, freeze
+from stdrl_lib._support.users_code.snapshot import snapshot
 from stdrl_lib.td.visit import Visit
 
 __all__ = ["FastRule", "Visit"]

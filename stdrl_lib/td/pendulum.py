@@ -8,7 +8,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.arithmetic import sin
+from stdrl_lib._support.exact.arithmetic import sin
 from stdrl_lib.td.settings import Task
 
 LIMIT = 4 * math.pi  # of the grid in both θ and ω, and of rotation

@@ -7,7 +7,7 @@ import numpy as np
 
 from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import users_code
-from stdrl_lib._support.frozen import jitted, seed_compiled_code
+from stdrl_lib._support.users_code.frozen import jitted, seed_compiled_code
 from stdrl_lib.td.counting import counted_rate
 from stdrl_lib.td.equations import depress
 from stdrl_lib.td.fast_rule import FastRule, Visit

@@ -16,7 +16,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import stdrl_lib
-from stdrl_lib._support.cache import cache_folder
+from stdrl_lib._support.caching.store import cache_folder
 from stdrl_lib.cli import main
 
 SWEEP = ["sweep", "--rho", "0.6", "1", "--alpha", "0.1", "0.4", "--runs", "48", "--trials", "200"]

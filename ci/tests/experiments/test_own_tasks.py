@@ -15,7 +15,7 @@ from gymnasium.envs.registration import WrapperSpec
 from gymnasium.spaces import Discrete
 
 from stdrl_lib import Blocks, InputError, Rule, Softmax, compare, run_bandit
-from stdrl_lib._support.keys import is_surely_ours
+from stdrl_lib._support.caching.keys import is_cacheable
 from stdrl_lib.book.your_task.tasks import compiled_copy
 from stdrl_lib.experiments._problem import pose
 
@@ -61,7 +61,7 @@ def test_an_edited_task_gives_new_results(env, register, monkeypatch):
 
 def test_only_the_librarys_own_tasks_are_cached(register, monkeypatch):
     def cached(env):
-        return is_surely_ours(pose(env, None, None, None)[0])
+        return is_cacheable(pose(env, None, None, None)[0])
 
     ours = ["stdrl/Pendulum-v0", "MountainCar-v0", "Taxi-v4", compiled_copy("MountainCar-v0")]
     assert all(map(cached, ours))
@@ -79,7 +79,7 @@ def test_a_users_module_with_a_standard_name_is_not_cached(monkeypatch, tmp_path
     module.__file__, module.Own = str(tmp_path / "trace.py"), type("Own", (Rule,), {})
     module.Own.__module__ = "trace"
     monkeypatch.setitem(sys.modules, "trace", module)
-    assert is_surely_ours(Rule) and not is_surely_ours(module.Own)
+    assert is_cacheable(Rule) and not is_cacheable(module.Own)
 
 
 def test_each_run_gets_its_own_copy_of_what_the_task_was_given():

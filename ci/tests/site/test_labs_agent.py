@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import kstest, mannwhitneyu
 
 import stdrl_lib
-from stdrl_lib._support.arithmetic import sin
+from stdrl_lib._support.exact.arithmetic import sin
 from stdrl_lib.td.agent import Agent
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv

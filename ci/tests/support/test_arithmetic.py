@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from stdrl_lib._support import arithmetic, matrices
+from stdrl_lib._support.exact import arithmetic, matrices
 
 
 @pytest.fixture

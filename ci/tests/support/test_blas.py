@@ -5,7 +5,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import stdrl_lib
-from stdrl_lib._support import blas, matrices
+from stdrl_lib._support.exact import blas, matrices
 from stdrl_lib.experiments import fitting
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import stdrl_lib
-from stdrl_lib._support import fingerprint
-from stdrl_lib._support.cache import Store
+from stdrl_lib._support.caching import fingerprint
+from stdrl_lib._support.caching.store import Store
 from stdrl_lib.td._kernel import tasks
 
 PACKAGE = """

@@ -7,7 +7,7 @@ import pytest
 
 import stdrl_lib
 from stdrl_lib._support import jobs
-from stdrl_lib._support.machine import Machine
+from stdrl_lib._support.caching.machine import Machine
 
 HERE = Machine("Linux x86_64", "with FMA")
 OLDER, ARM = HERE._replace(rounding="without"), HERE._replace(platform="Darwin arm64")

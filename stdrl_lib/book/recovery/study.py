@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from stdrl_lib._support.arithmetic import log
+from stdrl_lib._support.exact.arithmetic import log
 from stdrl_lib.book.kit.methods import COUNT
 from stdrl_lib.book.recovery import plan
 from stdrl_lib.experiments import stats

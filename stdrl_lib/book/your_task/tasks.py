@@ -7,7 +7,7 @@ import gymnasium as gym
 import numpy as np
 from numba.extending import register_jitable
 
-from stdrl_lib._support.arithmetic import cos, sin
+from stdrl_lib._support.exact.arithmetic import cos, sin
 from stdrl_lib.td.compiled_task import CompiledTask
 
 POLE_BOUNDS = (-2.4, 2.4), (-3, 3), (-0.21, 0.21), (-3, 3)  # since the speeds have none

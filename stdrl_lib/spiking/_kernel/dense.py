@@ -6,7 +6,7 @@ Those have a term at presynaptic spikes, traces that are cut off, or a trace in 
 from typing import Any
 
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib._support.lanes import WIDTH, load, spread, store
+from stdrl_lib._support.exact.lanes import WIDTH, load, spread, store
 from stdrl_lib.spiking._kernel.lazy import depress
 from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32
 from stdrl_lib.spiking.plasticity import pairing

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.lanes import WIDTH
+from stdrl_lib._support.exact.lanes import WIDTH
 from stdrl_lib.spiking._kernel import state
 from stdrl_lib.spiking.network import Network, Plastic
 from stdrl_lib.spiking.plasticity import RELAX_EVERY, PlasticityRule, decay, terms

@@ -13,9 +13,9 @@ from typing import Any
 
 from numba import uint32 as u32
 
-from stdrl_lib._support.arithmetic import whole_power
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib._support.lanes import WIDTH, load, spread, store
+from stdrl_lib._support.exact.arithmetic import whole_power
+from stdrl_lib._support.exact.lanes import WIDTH, load, spread, store
 from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32
 from stdrl_lib.spiking.plasticity import pairing
 

@@ -10,7 +10,7 @@ import numpy as np
 from numba import uint32 as u32
 
 from stdrl_lib._support.compiled import compiled, inlined
-from stdrl_lib._support.lanes import WIDTH, load, spread, store, total
+from stdrl_lib._support.exact.lanes import WIDTH, load, spread, store, total
 from stdrl_lib.spiking._kernel import dense, lazy, neuron
 from stdrl_lib.spiking._kernel.state import TINY, State, add_scaled, f32
 from stdrl_lib.spiking.plasticity import RELAX_EVERY

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib._support.lanes import WIDTH, load, spread, store
+from stdrl_lib._support.exact.lanes import WIDTH, load, spread, store
 from stdrl_lib.spiking.plasticity import Terms
 
 f32: Any = np.float32

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stdrl_lib._support.arithmetic import whole_power
 from stdrl_lib._support.checks import InputError
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib._support.frozen import seed_compiled_code
+from stdrl_lib._support.exact.arithmetic import whole_power
+from stdrl_lib._support.users_code.frozen import seed_compiled_code
 from stdrl_lib.td._kernel.table import (
     STRETCH,
     Table,

@@ -9,7 +9,7 @@ from numba.extending import overload
 
 from stdrl_lib._support import stopping
 from stdrl_lib._support.compiled import ONE_AT_A_TIME, compiled, inlined, users_code
-from stdrl_lib._support.frozen import Frozen, jitted
+from stdrl_lib._support.users_code.frozen import Frozen, jitted
 from stdrl_lib.td._kernel.learning import DIVERGED, LazyAgent, choose, end_trial, lazy_agent, learn
 from stdrl_lib.td._kernel.table import catch_up, index
 from stdrl_lib.td.compiled_task import CompiledTask

@@ -19,9 +19,9 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from stdrl_lib._support.arithmetic import whole_power
 from stdrl_lib._support.compiled import inlined
-from stdrl_lib._support.lanes import WIDTH, load, spread_double, total
+from stdrl_lib._support.exact.arithmetic import whole_power
+from stdrl_lib._support.exact.lanes import WIDTH, load, spread_double, total
 
 index: Any = numba.uintp  # an unsigned index spares Numba the test for negative ones
 STRETCH = 256  # steps

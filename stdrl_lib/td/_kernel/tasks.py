@@ -10,8 +10,8 @@ from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from stdrl_lib._support import checks
-from stdrl_lib._support.arithmetic import sin
 from stdrl_lib._support.compiled import inlined
+from stdrl_lib._support.exact.arithmetic import sin
 from stdrl_lib.td._kernel.loop import AFTER, STEP, Goal, Run, run_compiled, run_in_python
 from stdrl_lib.td.compiled_task import CompiledTask, table_task
 from stdrl_lib.td.grid import Grid

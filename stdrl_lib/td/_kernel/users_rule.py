@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import intrinsic, register_jitable
 
 from stdrl_lib._support.compiled import ONE_AT_A_TIME, users_code
-from stdrl_lib._support.frozen import jitted
+from stdrl_lib._support.users_code.frozen import jitted
 from stdrl_lib.td.fast_rule import FastRule, Visit
 
 EXAMPLE_VISIT = Visit(0, 0, 0.0, 0, 1, 1.0, 0.6, 0.04)

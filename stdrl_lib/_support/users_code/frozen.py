@@ -1,7 +1,9 @@
-"""A user's function for Numba, with the variables that it reads frozen when it is handed in.
+"""Freezing the variables that a user's function reads, before Numba compiles it.
 
-Numba reads them only when it compiles, and never again. So the function is rebuilt with variables
-of its own, as are the helpers that it calls and the modules whose attributes it reads.
+Suppose that a rule reads a global `RATE`. Numba looks the value up once, when it compiles the rule,
+which may be long after the user handed it in. To make that predictable, we at once rebuild the
+function with its own copy of `RATE`. The same is done for the helpers that it calls, and for the
+modules whose attributes it reads.
 """
 
 import dis
@@ -15,9 +17,9 @@ import numba
 import numpy as np
 
 from stdrl_lib._support import checks
+from stdrl_lib._support.caching.fingerprint import is_ours
 from stdrl_lib._support.compiled import compiled
-from stdrl_lib._support.fingerprint import is_ours
-from stdrl_lib._support.snapshot import Snapshot, snapshot
+from stdrl_lib._support.users_code.snapshot import Snapshot, snapshot
 
 Frozen = Snapshot | Callable[..., Any]  # the library's own functions stay as they are
 KNOWN_TO_NUMBA = {"builtins", "cmath", "math", "numba", "numpy", "operator", "random", "stdrl_lib"}
@@ -103,7 +105,10 @@ class _Rebuilder:
 
 
 def freeze(name: str, function: Any) -> Frozen:
-    """The argument that has this name, with what it reads as that is now."""
+    """A copy of a function that keeps the present values of the variables that it reads.
+
+    `name` is what an error calls the function.
+    """
     function = getattr(function, "py_func", function)
     checks.instance(name, function, FunctionType, "a function")
     if is_ours(function.__module__):
@@ -127,5 +132,8 @@ def _seed(for_numpy: int, for_python: int) -> None:
 
 
 def seed_compiled_code(rng: np.random.Generator) -> None:
-    """Seed `np.random` and `random` as this thread's compiled code sees them, with no draw lost."""
+    """Seed the `np.random` and `random` that compiled code uses in this thread.
+
+    The seeds come from a child of `rng`, so its own stream of numbers is not disturbed.
+    """
     _seed(*rng.spawn(1)[0].integers(2**32, size=2))

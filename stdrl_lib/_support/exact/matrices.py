@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from stdrl_lib._support import blas
 from stdrl_lib._support.compiled import compiled, inlined
+from stdrl_lib._support.exact import blas
 
 ROWS_AT_ONCE = 16  # in an elimination, so that a large matrix is read from memory less often
 

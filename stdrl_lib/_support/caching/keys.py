@@ -1,4 +1,9 @@
-"""Which jobs may be cached, and under what name."""
+"""Which jobs may be cached, and under what name.
+
+A job's key is a digest of its function, its arguments, and the version of the code behind them.
+We can tell the version of our own code, but not whether a user has edited theirs. So a job that
+holds any of the user's code has no key, and is never cached.
+"""
 
 import io
 import pickle
@@ -13,22 +18,22 @@ from typing import Any, NamedTuple
 import gymnasium as gym
 import joblib
 
-from stdrl_lib._support.fingerprint import fingerprint, is_ours
-from stdrl_lib._support.machine import Machine
-from stdrl_lib._support.snapshot import Snapshot
+from stdrl_lib._support.caching.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.caching.machine import Machine
+from stdrl_lib._support.users_code.snapshot import Snapshot
 
 VERSIONED = "stdrl_lib", "numpy", "gymnasium"
 STANDARD_LIBRARY = Path(pickle.__file__).parent
 
 
 class Key(NamedTuple):
-    """What a job, or one of its arguments, is known by on any machine."""
+    """The digest of a job, or of one of its arguments. It is the same on every machine."""
 
     digest: str
     is_portable: bool  # whether every processor gives it the same bits
 
     def on(self, machine: Machine) -> str:
-        """The name in the cache of the result that a machine gives."""
+        """The name under which the cache keeps this job's result, as one machine computes it."""
         what_matters = machine.platform if self.is_portable else machine
         return sha256(repr((self.digest, what_matters)).encode()).hexdigest()
 
@@ -41,7 +46,10 @@ class _Hashed(NamedTuple):
 
 
 def _is_versioned(module: str) -> bool:
-    """Whether a module is one that a key can vouch for. A user's may have a standard one's name."""
+    """Whether we can tell which version of a module is in use.
+
+    The standard library is known by its folder, since a user's file may be called `code.py` too.
+    """
     package = module.split(".")[0]
     if package in sys.stdlib_module_names:
         file = getattr(sys.modules.get(package), "__file__", None)
@@ -75,13 +83,13 @@ def _modules(value: Any) -> set[str]:
     return found
 
 
-def is_surely_ours(value: Any) -> bool:
-    """Whether a value holds no code of the user's, whose edits could not be seen."""
+def is_cacheable(value: Any) -> bool:
+    """Whether results that depend on a value may be cached: it holds none of the user's code."""
     return all(map(_is_versioned, _modules(value)))
 
 
 def _key(value: Any, version_of: Callable[..., str]) -> Key | None:
-    """A digest of a value and of the library's code behind it. The user's code has none."""
+    """A digest of a value and of the library's code behind it, or None if it is not cacheable."""
     modules = _modules(value)
     if not all(map(_is_versioned, modules)):
         return None
@@ -91,7 +99,7 @@ def _key(value: Any, version_of: Callable[..., str]) -> Key | None:
 
 
 def job_keys(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> dict[int, Key]:
-    """Each job's key, by its number. One that holds the user's code has none.
+    """The key of each job that is cacheable, by the job's place in the list.
 
     Neighbouring jobs share large arguments, such as a task's table, which are hashed only once.
     """

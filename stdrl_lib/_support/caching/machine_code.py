@@ -16,8 +16,8 @@ import numba
 from numba.core import serialize
 from numba.core.caching import FunctionCache
 
-from stdrl_lib._support.cache import cache_folder, pack, unpack, warn_unusable
-from stdrl_lib._support.fingerprint import fingerprint
+from stdrl_lib._support.caching.fingerprint import fingerprint
+from stdrl_lib._support.caching.store import cache_folder, pack, unpack, warn_unusable
 
 config: Any = numba.config
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 _AT_IMPORT = {path: path.read_bytes() for path in (ROOT / "stdrl_lib").rglob("*.py")}
 _PACKAGES = [version(name) for name in ("numpy", "numba", "scipy", "pandas", "gymnasium")]
 

@@ -1,4 +1,8 @@
-"""Something of the user's as it was when handed in, from which each run takes its own copy."""
+"""A snapshot keeps a user's object as it was when they handed it in.
+
+Each run takes its own copy from the snapshot. So a task that counts its trials in a list, for
+example, starts every run with the list as the user left it.
+"""
 
 import io
 import pickle
@@ -29,10 +33,11 @@ GLOBAL_DRAWS = {
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A pickle of a value. Two are equal if their values were.
+    """A pickle of a value. Two snapshots are equal if their values were.
 
-    Classes are kept beside the pickle, since cloudpickle would rewrite a notebook's class in
-    loading it. Random generators are left out too, since copies would all draw the same numbers.
+    Two things are left out of the pickle. Classes are kept beside it, because cloudpickle would
+    overwrite a class from a notebook each time that it loaded one. Random generators are made anew
+    for each copy, because otherwise all the runs would draw the same numbers.
     """
 
     pickled: bytes
@@ -58,7 +63,7 @@ class Snapshot:
 
 
 def snapshot(name: str, value: Any) -> Snapshot:
-    """Take a snapshot of the argument that has this name."""
+    """Take a snapshot of a value. `name` is what an error calls it, such as "env"."""
     classes: dict[type, int] = {}
     generators: dict[Any, int] = {}
 

@@ -1,8 +1,9 @@
-"""Eight numbers as one value with +, − and ×, for compiled loops over short rows.
+"""SIMD vectors for compiled loops: eight numbers, or lanes, that are added or multiplied at once.
 
-Numba vectorises plain loops too, but first checks their arrays for overlap and afterwards finishes
-the remainder. On rows of tens of neurons that costs more than the loop. And it can vectorise a sum
-only by reordering it to suit the processor, whereas these lanes are the same on every one.
+Numba can vectorise a plain loop by itself, but that has two drawbacks for us. It first checks the
+arrays for overlap, and afterwards handles the entries that are left over, which on a row of tens of
+neurons costs more than the loop. And it vectorises a sum by reordering it to suit the processor,
+which changes the last bits. These vectors add in the same order on every processor.
 
 Bounds are not checked.
 """
