@@ -126,7 +126,6 @@ def test_a_chapter_runs_again_only_when_its_results_could_change(book):
 
     edit(book / "chapters/part/one.md", "The answer is", "The result is")
     edit(equations, "how much better", "how far better")
-    edit(book / "stdrl_lib/_support/checks.py", "must be one of", "has to be one of")
     done = build(book)
     assert "chapters," not in done.stdout
     assert done.stdout.endswith("2 of 2 results agree with the record.\n")

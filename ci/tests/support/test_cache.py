@@ -75,24 +75,6 @@ def test_edits_across_files_and_damage_on_disk(tmp_path, cache):
     assert len(list(cache.glob("compiled/*/*"))) == 1  # the stale version has gone
 
 
-def test_rewording_an_error_keeps_the_results_but_not_the_compiled_code():
-    source = b"""
-BAD_X = "x is wrong"
-def job(x):
-    checks.instance("x", x, int, "a count")
-    if checks.whole("x", x, 2) > 5:
-        raise InputError(f"x is large: {x}")
-    return "text"
-"""
-    digest = fingerprint.code_digest
-    for old, new in (b"is wrong", b"is off"), (b"a count", b"whole"), (b"large: {x}", b"big"):
-        reworded = source.replace(old, new)
-        assert digest(reworded) == digest(source)
-        assert digest(reworded, with_messages=True) != digest(source, with_messages=True)
-    for old, new in (b"x, 2", b"x, 3"), (b"> 5", b"> 6"), (b"text", b"word"), (b"int", b"str"):
-        assert digest(source.replace(old, new)) != digest(source)
-
-
 def test_another_version_of_a_package_has_another_fingerprint(monkeypatch):
     before = fingerprint.fingerprint("stdrl_lib.td.agent")
     monkeypatch.setattr(fingerprint, "_PACKAGES", ["0.0"])

@@ -2,8 +2,6 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -18,52 +16,23 @@ def is_ours(module: str | None) -> bool:
     return f"{module}.".startswith("stdrl_lib.")
 
 
-def _messages(tree: ast.AST) -> Iterator[ast.expr]:
-    """The expressions that word errors.
-
-    They are what is raised, what is passed to one of the `checks`, and the constants
-    whose names begin with BAD_.
-    """
-    for node in ast.walk(tree):
-        match node:
-            case ast.Raise(exc=ast.Call(args=arguments)):
-                yield from arguments
-            case ast.Call(func=ast.Attribute(value=ast.Name(id="checks")), args=arguments):
-                yield from (x for x in arguments if isinstance(x, ast.Constant | ast.JoinedStr))
-            case ast.Assign(targets=[ast.Name(id=name)], value=value) if name.startswith("BAD_"):
-                yield value
-
-
 @cache
-def code_digest(source: bytes, with_messages: bool = False) -> str:
-    """A digest of what some Python computes. Comments, docstrings and layout do not change it.
-
-    Nor does the wording of an error, unless that is asked for, as compiled code must.
-    """
+def code_digest(source: bytes) -> str:
+    """A digest of what some Python computes. Comments, docstrings and layout do not change it."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
         if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
             del node.body[0]  # type: ignore[attr-defined]
-    if not with_messages:
-        _Unworded(set(_messages(tree))).visit(tree)
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest()
-
-
-@dataclass
-class _Unworded(ast.NodeTransformer):
-    """Puts an empty text in the place of each of some messages."""
-
-    messages: set[ast.expr]
-
-    def visit(self, node: ast.AST) -> ast.AST:
-        is_number = isinstance(node, ast.Constant) and not isinstance(node.value, str)
-        return ast.Constant("") if node in self.messages and not is_number else super().visit(node)
 
 
 @cache
 def imported_names(source: bytes) -> list[str]:
-    """Every dotted name of the library that some Python imports. Not all of them are modules."""
+    """Every dotted name of the library that some Python imports.
+
+    `from a import b` gives both "a" and "a.b", since b may be a module or a name inside one.
+    """
     names = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -82,11 +51,12 @@ def source_file(module: str) -> Path | None:
     )
 
 
-def fingerprint(*modules: str, with_messages: bool = False) -> str:
+def fingerprint(*modules: str) -> str:
     """A digest of some modules, all that they import from the library, and the numerical packages.
 
-    Each file counts both as it is and as it was at import. A process that outlives an edit thus
-    cannot file the old code's results under the new code's digest.
+    Each file counts twice: as it is now, and as it was when the library was imported. A notebook
+    that stays open during an edit still runs the old code, and its results must not be stored as
+    those of the new code.
     """
     digests: dict[str, tuple[str, str]] = {}
     waiting = list(modules)
@@ -94,7 +64,7 @@ def fingerprint(*modules: str, with_messages: bool = False) -> str:
         name = waiting.pop()
         if name not in digests and (path := source_file(name)):
             source = path.read_bytes()
-            now, at_import = (code_digest(x, with_messages) for x in (source, _AT_IMPORT[path]))
+            now, at_import = (code_digest(x) for x in (source, _AT_IMPORT[path]))
             digests[name] = now, at_import
             waiting += imported_names(source)
     return hashlib.sha256(repr((sorted(digests.items()), _PACKAGES)).encode()).hexdigest()[:20]

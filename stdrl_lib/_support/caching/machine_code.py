@@ -63,7 +63,7 @@ class _CodeCache(FunctionCache):
 
 def keep_on_disk(dispatcher: Any, name: str, modules: tuple[str, ...]) -> None:
     """Cache a kernel in its version's folder, and delete the folders of other versions."""
-    folder = cache_folder() / "compiled" / name / fingerprint(*modules, with_messages=True)
+    folder = cache_folder() / "compiled" / name / fingerprint(*modules)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "writable").touch()
