@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stdrl_lib._support.exact import blas
 from stdrl_lib.experiments._kernel.climb import Bounds, Reached, climb
 from stdrl_lib.experiments._kernel.values import History
 
@@ -27,7 +28,8 @@ def undetermined(information: np.ndarray, widths: np.ndarray) -> np.ndarray:
 
     `information` is Fisher's, at the peak, and `widths` are the lengths of the parameters' ranges.
     """
-    curvatures, directions = np.linalg.eigh(information * np.outer(widths, widths))
+    with blas.one_thread():
+        curvatures, directions = np.linalg.eigh(information * np.outer(widths, widths))
     variances = (directions**2 / np.maximum(curvatures, 1e-12)).sum(axis=1)
     return variances > FLAT**2
 

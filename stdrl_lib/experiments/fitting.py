@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib._support import checks, jobs
-from stdrl_lib._support.exact import blas
 from stdrl_lib.experiments import choice_models, choice_network, stats
 from stdrl_lib.experiments.choice_models import MODELS, WEIGHT, Fit
 from stdrl_lib.experiments.choices import in_order, session_names
@@ -103,7 +102,6 @@ def _at_bound(model: str, fit: Fit) -> list[str]:
     return [name for name, x in fit.parameters.items() if x in (ranges[name][0], ranges[name][-1])]
 
 
-@blas.one_thread()
 def fit_choices(
     trials: pd.DataFrame,
     network: bool = False,

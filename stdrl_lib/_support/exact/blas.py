@@ -1,4 +1,4 @@
-"""Linear algebra on one thread, for the length of the library's own calls.
+"""Linear algebra on one thread, for the length of one of our own calls to it.
 
 Our matrices are small, and our runs already fill the cores. OpenBLAS's further threads would only
 spin while they wait, which triples the processor time.
@@ -6,34 +6,21 @@ spin while they wait, which triples the processor time.
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
-import scipy.linalg  # noqa: F401  (SciPy has an OpenBLAS of its own, which must be loaded to be seen)
 from threadpoolctl import ThreadpoolController
 
 _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
-_lock = threading.Lock()
-_limit = ExitStack()
-_callers = 0
+_one_at_a_time = threading.RLock()
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Hold BLAS to one thread, as a `with` block or as a decorator.
+    """Hold BLAS to one thread inside a `with` block, and then put the user's own limit back.
 
-    The limit belongs to the whole process, and jobs overlap in its threads. So the first caller
-    sets the limit, and the last one to leave puts the user's own back.
+    The limit belongs to the whole process, yet threadpoolctl lets only the thread that set it lift
+    it. So threads take turns here, and a block should hold no more than the call to BLAS.
     """
-    global _callers
-    with _lock:
-        if not _callers:
-            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
-        _callers += 1
-    try:
+    with _one_at_a_time, _libraries().limit(limits=1, user_api="blas"):
         yield
-    finally:
-        with _lock:
-            _callers -= 1
-            if not _callers:
-                _limit.close()
