@@ -32,7 +32,7 @@ class Kernel:
                 parts = (*self.uses, self.function)
                 modules = tuple(part.__module__ for part in parts)
                 if all(map(is_ours, modules)):
-                    keep_on_disk(self.dispatcher, f"{modules[0]}.{parts[0].__name__}", modules)
+                    keep_on_disk(self.dispatcher, repr([x.__qualname__ for x in parts]), modules)
         return self.dispatcher
 
     def __call__(self, *arguments: Any) -> Any:

@@ -18,7 +18,7 @@ import psutil
 from joblib.externals.loky import ProcessPoolExecutor
 
 from stdrl_lib._support import checks, stopping
-from stdrl_lib._support.caching.fingerprint import fingerprint, is_ours
+from stdrl_lib._support.caching.fingerprint import is_ours
 from stdrl_lib._support.caching.keys import job_keys
 from stdrl_lib._support.caching.machine import Machine, this_machine
 from stdrl_lib._support.caching.store import Store
@@ -124,9 +124,8 @@ def run_jobs(
     Results are stored as they arrive, so an interrupted call resumes.
     """
     with pool(workers, executor) as chosen:
-        module = function.__module__
-        keys = job_keys(function, jobs) if is_ours(module) else {}
-        store = Store(f"{module}.{function.__name__}", fingerprint(module))
+        keys = job_keys(function, jobs) if is_ours(function.__module__) else {}
+        store = Store()
         names = {i: key.on(this_machine()) for i, key in keys.items()}
         stored = store.load(list(names.values()))
         results = {i: stored[name] for i, name in names.items() if name in stored}

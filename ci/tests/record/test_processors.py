@@ -43,7 +43,7 @@ def imitating(name):
 
 @pytest.mark.skipif(not __cpu_features__["FMA3"], reason="there is no FMA to do without")
 def test_a_processor_that_rounds_otherwise_is_another_machine_to_the_cache():
-    script = "from stdrl_lib._support.caching.machine import this_machine; print(this_machine().rounding)"
+    script = f"from {this_machine.__module__} import this_machine; print(this_machine().rounding)"
     native, older = (
         subprocess.check_output([sys.executable, "-c", script], env=environment)
         for environment in (None, imitating("generic"))

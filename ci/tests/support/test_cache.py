@@ -5,13 +5,14 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import stdrl_lib
-from stdrl_lib._support.caching import fingerprint
-from stdrl_lib._support.caching.store import Store
+from stdrl_lib._support.caching import fingerprint, machine_code
+from stdrl_lib._support.caching.store import Store, pack
 from stdrl_lib.td._kernel import tasks
 
 PACKAGE = """
@@ -72,7 +73,19 @@ def test_edits_across_files_and_damage_on_disk(tmp_path, cache):
     assert probe(3) == "6 compiled"
     assert probe(4) == "8 loaded"
     assert probe(1, PACKAGE.replace("2", "3")) == "3 compiled"
-    assert len(list(cache.glob("compiled/*/*"))) == 1  # the stale version has gone
+    # Back on the first version, as after a change of branch, its results and code are still there.
+    assert probe(1) == "2 cached" and probe(5) == "10 loaded"
+
+
+def test_compiled_code_that_was_unused_for_longest_goes_first(tmp_path, monkeypatch):
+    monkeypatch.setattr(machine_code, "MOST_BYTES", 3500)
+    files = machine_code._CheckedFiles(tmp_path, "version")
+    for age, key in enumerate("abc"):
+        files.save(key, os.urandom(1000))
+        os.utime(files._path(key), (age, age))
+    files.load("a")
+    files.save("d", os.urandom(1000))
+    assert [key for key in "abcd" if files.load(key)] == [*"acd"]
 
 
 def test_another_version_of_a_package_has_another_fingerprint(monkeypatch):
@@ -92,17 +105,26 @@ def test_only_the_damaged_entry_is_recomputed(cache, monkeypatch):
     assert len(calls) == 8
 
 
-def test_stale_results_go_and_then_those_unused_for_longest(cache, monkeypatch):
+def test_results_that_were_unused_for_longest_go_first(cache, monkeypatch):
     monkeypatch.setenv("STDRL_CACHE_MB", "1")
-    Store("kind", "old").save({"a": 1})
-    store = Store("kind", "new")
-    assert Store("other kind", "old").load(["a"]) == {}
+    store = Store()
     for key in "bcd":
         store.save({key: os.urandom(300_000)})
     store.load(["b"])
     store.save({"e": os.urandom(300_000)})
     assert set(store.load([*"bcde"])) == set("bde")
     assert [path.stat().st_size < 10**6 for path in cache.iterdir()] == [True]
+
+
+def test_a_file_with_further_columns_is_shared_and_not_emptied(cache):
+    """Version 0.5 also kept each result's kind and version."""
+    cache.mkdir()
+    with closing(sqlite3.connect(cache / "results.sqlite")) as database:
+        database.execute("CREATE TABLE results (key PRIMARY KEY, kind, version, used, packed)")
+        database.execute("INSERT INTO results VALUES ('a', '', '', 0, ?)", [pack("a", 1)])
+        database.commit()
+    Store().save({"b": 2})
+    assert Store().load(["a", "b"]) == {"a": 1, "b": 2}
 
 
 def on_connecting(monkeypatch, prepare):
@@ -118,7 +140,7 @@ def on_connecting(monkeypatch, prepare):
 
 def test_saving_to_a_full_cache_reads_little_of_it(cache, monkeypatch):
     monkeypatch.setenv("STDRL_CACHE_MB", "1")
-    store, instructions = Store("kind", "version"), []
+    store, instructions = Store(), []
     store.save({str(key): os.urandom(100) for key in range(8000)})
     kept = len(store.load([str(key) for key in range(8000)]))
     on_connecting(monkeypatch, lambda x: x.set_progress_handler(lambda: instructions.append(1), 1))

@@ -1,6 +1,7 @@
 """Results that have been computed before, in one SQLite file of limited size.
 
-The cache only saves time. Damage is recomputed, and a cache that cannot be used is done without.
+The cache only saves time, so it is never a reason to fail. A damaged result is computed again, and
+if the file cannot be used at all, the library warns once and goes on without it.
 """
 
 import gzip
@@ -25,9 +26,8 @@ PATIENCE = 20  # seconds to wait for another command to finish writing
 SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 PRAGMA synchronous = OFF; -- a power cut costs only the cache
-CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, kind, version, used, packed);
+CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, used, packed);
 CREATE INDEX IF NOT EXISTS by_use ON results (used);
-CREATE INDEX IF NOT EXISTS by_kind ON results (kind, version);
 """
 DAMAGE = "SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"
 _WARNED_OF: set[Path] = set()
@@ -50,7 +50,7 @@ def warn_unusable(error: Exception) -> None:
 
 
 def pack(key: str, value: Any, dumps: Callable[[Any], bytes] = pickle.dumps) -> bytes:
-    """A value with its key, under gzip's checksum."""
+    """A value and its key, as compressed bytes. gzip adds a checksum, which reveals damage."""
     return gzip.compress(dumps((key, value)), compresslevel=1)
 
 
@@ -80,7 +80,7 @@ def _bytes_in_use(database: sqlite3.Connection) -> int:
 
 
 def _make_room(database: sqlite3.Connection, limit: int) -> None:
-    """Drop the results that were used longest ago, until the rest fit. No others are read."""
+    """Drop the results that were used longest ago, until the rest fit within the limit."""
     oldest = "SELECT rowid FROM results ORDER BY used LIMIT 1"
     while _bytes_in_use(database) > limit:
         if not database.execute(f"DELETE FROM results WHERE rowid = ({oldest})").rowcount:
@@ -88,14 +88,15 @@ def _make_room(database: sqlite3.Connection, limit: int) -> None:
 
 
 class Store:
-    """The results of one kind of job. Opening it drops those of the code's other versions."""
+    """The cached results, by their keys.
 
-    def __init__(self, kind: str, version: str) -> None:
-        self.kind, self.version, self.limit = kind, version, _limit()
-        self.path = cache_folder() / "results.sqlite"
+    A key includes the version of the code, so the results of several versions lie side by side.
+    A user who changes branch and comes back finds theirs again, unless the file has filled up.
+    """
+
+    def __init__(self) -> None:
+        self.path, self.limit = cache_folder() / "results.sqlite", _limit()
         self.usable = True
-        stale = "DELETE FROM results WHERE kind = ? AND version != ?"
-        self._attempt(lambda database: database.execute(stale, (kind, version)))
 
     def _transact(self, work: Callable[[sqlite3.Connection], object]) -> None:
         """Do some work in one transaction. A damaged file is emptied instead."""
@@ -120,30 +121,28 @@ class Store:
             warn_unusable(error)
 
     def load(self, keys: list[str]) -> dict[str, Any]:
-        """The results that are stored whole. They then count as newly used."""
+        """Those of some results that are stored and undamaged. They now count as recently used."""
         found = {}
 
         def read(database: sqlite3.Connection) -> None:
-            query = "SELECT packed FROM results WHERE key = ? AND version = ?"
+            query = "SELECT packed FROM results WHERE key = ?"
             for key in keys:
-                row = database.execute(query, (key, self.version)).fetchone()
+                row = database.execute(query, (key,)).fetchone()
                 if row and (result := unpack(key, row[0])) is not None:
                     found[key] = result
             uses = [(time.time(), key) for key in found]
             database.executemany("UPDATE results SET used = ? WHERE key = ?", uses)
 
-        self._attempt(read)
+        if keys:
+            self._attempt(read)
         return found
 
     def save(self, results: dict[str, Any]) -> None:
         """Store results, and keep the file within its limit."""
 
         def write(database: sqlite3.Connection) -> None:
-            rows = [
-                (key, self.kind, self.version, time.time(), pack(key, result))
-                for key, result in results.items()
-            ]
-            database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+            rows = [(key, time.time(), pack(key, result)) for key, result in results.items()]
+            database.executemany("REPLACE INTO results (key, used, packed) VALUES (?, ?, ?)", rows)
             _make_room(database, self.limit)
 
         if results:
