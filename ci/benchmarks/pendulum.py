@@ -9,7 +9,7 @@ import numpy as np
 
 from ci.benchmarks.turns import in_turns
 from stdrl_lib._support.exact.arithmetic import sin
-from stdrl_lib.td._kernel.tasks import run_pendulum
+from stdrl_lib.td.fast import run_pendulum
 from stdrl_lib.td.fast_rule import FastRule, Visit
 from stdrl_lib.td.grid import axis, locate
 from stdrl_lib.td.pendulum import LIMIT, Physics, physics, reward, start_angle, swing

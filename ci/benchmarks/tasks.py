@@ -8,7 +8,7 @@ import numpy as np
 
 from ci.benchmarks.turns import in_turns
 from stdrl_lib.book.your_task.tasks import POLE_BOUNDS, compiled_copy
-from stdrl_lib.td._kernel import tasks
+from stdrl_lib.td import fast
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.settings import Learning
 
@@ -27,7 +27,7 @@ def bare(env: gym.Env, rng: np.random.Generator, steps: int = 2000) -> int:
 
 def learning(grid: Grid, rng: np.random.Generator, trials: int) -> int:
     """One whole run, with the making of its table."""
-    return int(tasks.run(grid, LEARNING, rng, trials).trials["steps"].sum())
+    return int(fast.run(grid, LEARNING, rng, trials).trials["steps"].sum())
 
 
 def measure(repeats: int = 15) -> dict[str, float]:

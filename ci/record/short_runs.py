@@ -18,7 +18,7 @@ from stdrl_lib.spiking.function_learning import FunctionLearning, Learner
 from stdrl_lib.spiking.maze import Blocks
 from stdrl_lib.spiking.plasticity import Rule
 from stdrl_lib.spiking.recorder import Wanted
-from stdrl_lib.td._kernel import tasks
+from stdrl_lib.td import fast
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.settings import Learning, Settings
 
@@ -27,8 +27,8 @@ Results = Iterator[tuple[str, list[Any]]]  # a name, and the arrays that must be
 
 def _pendulum() -> Results:
     for settings in Settings(), Settings(rule="count", traces="replacing", lam=0.95):
-        run = tasks.run_pendulum(settings, np.random.default_rng(0), trials=100)
-        yield f"pendulum, {settings.rule}", [run.agent.table.q, run.agent.table.states["d"]]
+        run = fast.run_pendulum(settings, np.random.default_rng(0), trials=100)
+        yield f"pendulum, {settings.rule}", [run.q, run.agent.table.states["d"]]
 
 
 def _other_tasks() -> Results:
@@ -41,10 +41,10 @@ def _other_tasks() -> Results:
     }
     for name, grid in grids.items():
         grid.reset(seed=0)
-        run = tasks.run(grid, Learning(alpha=0.2, mu=0.001), np.random.default_rng(0), trials=30)
+        run = fast.run(grid, Learning(alpha=0.2, mu=0.001), np.random.default_rng(0), trials=30)
         grid.reset(seed=0)  # a cell hides the last bits of a state, so look at the states too
         seen = [grid.env.step(step % 2)[0] for step in range(8)]
-        yield name, [run.agent.table.q, seen]
+        yield name, [run.q, seen]
 
 
 def _networks() -> Results:

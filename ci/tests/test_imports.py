@@ -2,9 +2,14 @@
 
 import ast
 import graphlib
+import pkgutil
+import re
 import subprocess
 import sys
 
+import pytest
+
+import stdrl_lib
 from stdrl_lib._support.caching.fingerprint import ROOT, imported_names, source_file
 from stdrl_lib.cli import COMMANDS
 
@@ -48,6 +53,46 @@ def test_each_part_uses_only_those_below_it_so_nothing_imports_the_book():
             # The top package offers its names lazily, where a fingerprint could not follow them.
             assert other != "stdrl_lib", module
             assert other.split(".")[1] in [part, *MAY_USE[part]], (module, other)
+
+
+def test_a_private_module_is_imported_only_from_within_its_own_folder():
+    for module in FILES:
+        for other in imports(module):
+            if private := re.search(r"(.*)\._", other):
+                assert f"{module}.".startswith(f"{private[1]}."), (module, other)
+
+
+def all_imports(*modules):
+    """Some modules, and all that they import directly or through others."""
+    found = set(modules).union(*map(imports, modules))
+    return found if found == set(modules) else all_imports(*found)
+
+
+def test_the_search_knows_no_model():
+    search = [module for module in FILES if module.startswith("stdrl_lib.experiments.search.")]
+    for module in all_imports(*search):
+        assert module in search or module.startswith("stdrl_lib._support."), module
+
+
+def test_the_pendulums_cached_results_depend_on_no_other_experiment():
+    job = "stdrl_lib.experiments.pendulum._jobs"
+    assert {module.split(".")[1] for module in all_imports(job) - {job}} == {"td", "_support"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "bandit.record_bandit",
+        "bandit.run_bandit",
+        "choice_file.read_choices",
+        "choices.measures",
+        "stats.Estimate",
+    ],
+)
+def test_a_name_from_an_earlier_reference_is_still_at_its_path(name):
+    assert pkgutil.resolve_name(f"stdrl_lib.experiments.{name}") is getattr(
+        stdrl_lib, name.partition(".")[2]
+    )
 
 
 def test_there_is_no_circle_and_no_hidden_import():

@@ -52,6 +52,11 @@ class _Processes(ProcessPoolExecutor):
         self.workers = workers
 
 
+def worker_count(workers: int | None) -> int:
+    """The number of workers that a user asked for, which by default is one for each core."""
+    return joblib.cpu_count() if workers is None else checks.whole("workers", workers, 1, 1024)
+
+
 @contextmanager
 def pool(
     workers: int | None = None, executor: Executor | None = None, processes: bool = False
@@ -61,7 +66,7 @@ def pool(
     Threads suit compiled code. Processes suit plain Python, and are never reused, since they would
     keep an old copy of the user's modules.
     """
-    workers = joblib.cpu_count() if workers is None else checks.whole("workers", workers, 1, 1024)
+    workers = worker_count(workers)
     if executor is not None:
         checks.instance("executor", getattr(executor, "submit", executor), Callable, "an Executor")
         yield executor

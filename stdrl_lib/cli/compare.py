@@ -13,9 +13,9 @@ from stdrl_lib.cli.flags import (
     rule_named,
     users_file,
 )
-from stdrl_lib.experiments._methods import BUILT_IN, MECHANISM
-from stdrl_lib.experiments._objectives import TUNABLE
 from stdrl_lib.experiments.compare import compare
+from stdrl_lib.experiments.compare.methods import BUILT_IN, MECHANISM
+from stdrl_lib.experiments.sarsa import TUNABLE
 from stdrl_lib.td.settings import Learning
 
 OTHERS = ", ".join(name for name in BUILT_IN if name not in ("constant", "replacing", MECHANISM))

@@ -1,7 +1,14 @@
-"""Sessions of the two-armed bandit: their choices, and one recorded in full."""
+"""Sessions of the two-armed bandit.
+
+`run_bandit` keeps only the choices. `record_bandit` also keeps what the rat's neurons did.
+"""
 
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -9,7 +16,16 @@ import pandas as pd
 from stdrl_lib._support import checks
 from stdrl_lib._support.jobs import run_jobs
 from stdrl_lib._support.seeds import generator
-from stdrl_lib.experiments._own_plasticity import pool_for, taken
+from stdrl_lib._support.users_code.workers import Pool, pool_for
+from stdrl_lib.experiments import choices
+from stdrl_lib.experiments._plasticity import (
+    TIME_CONSTANTS,
+    rule_probes,
+    tunable_rates,
+    with_snapshot,
+)
+from stdrl_lib.experiments.search.objective import Entry, Measure, Objective
+from stdrl_lib.experiments.search.ranges import Range
 from stdrl_lib.spiking.actor_critic import ASSEMBLY, NUCLEI, REWARD, Rat
 from stdrl_lib.spiking.maze import ARMS, Blocks, Schedule, play
 from stdrl_lib.spiking.phase_brain import brain_of
@@ -38,7 +54,7 @@ def table_bytes(sessions: int, trials: int) -> int:
 
 
 def first_weights(rat: Rat) -> np.ndarray:
-    """The weights after a moment of a reward."""
+    """The rat's plastic weights after 50 ms of a reward, which is enough to try out its rule."""
     brain = brain_of(rat, generator(0, 0))
     brain.simulator.run(0.05, brain.inputs(REWARD, arm=0, reward=1))
     return np.hstack([brain.simulator.weights(p) for p in brain.net.plastic])
@@ -83,10 +99,11 @@ def run_bandit(
     sessions, seed = _checked(schedule, sessions, seed)
     size = table_bytes(sessions, schedule.trials)
     checks.fits_in_memory("sessions × the schedule's trials", size)
-    model = taken(model)
+    model = with_snapshot(model)
     jobs = [(model, schedule, seed, run) for run in range(sessions)]
-    with pool_for(model, first_weights, sessions > 1, workers, executor) as pool:
-        return pd.concat(run_jobs(session, jobs, executor=pool), ignore_index=True)
+    probes = rule_probes(model, first_weights)
+    with pool_for(probes, workers, executor, is_short=sessions == 1) as pool:
+        return pd.concat(run_jobs(session, jobs, executor=pool.executor), ignore_index=True)
 
 
 @dataclass(frozen=True)
@@ -150,13 +167,13 @@ def _stacked(trials: list[ByNucleus]) -> ByNucleus:
 
 
 def record_session(rat: Rat, schedule: Schedule, seed: int, run: int, wanted: Wanted) -> Recording:
-    """The same session as `session` plays, from inside."""
+    """Play the same session as `session` does, and record the rat's neurons."""
     own, maze = generator(seed, run).spawn(2)
     recorder = Recorder(rat, own, wanted)
-    choices = play(recorder, schedule, maze, run)
+    trials = play(recorder, schedule, maze, run)
     kept = recorder.trials
     return Recording(
-        trials=choices,
+        trials=trials,
         phase=PHASE.copy(),
         spikes=_stacked([trial.spikes for trial in kept]),
         rates=_stacked([trial.rates for trial in kept]),
@@ -211,7 +228,65 @@ def record_bandit(
     per_step = (1100 if sample is None else 18 * sample) + 16 * outputs
     per_trial = 3 * (2000 + len(PHASE) * per_step + WEIGHT_BYTES * weights)  # bytes, with copies
     checks.fits_in_memory("sessions × trials", sessions * schedule.trials * per_trial)
-    rat, wanted = taken(rat), Wanted(sample, outputs, weights)
+    rat, wanted = with_snapshot(rat), Wanted(sample, outputs, weights)
     jobs = [(rat, schedule, seed, run, wanted) for run in range(sessions)]
-    with pool_for(rat, first_weights, sessions > 1, workers, executor) as pool:
-        return run_jobs(record_session, jobs, executor=pool)
+    probes = rule_probes(rat, first_weights)
+    with pool_for(probes, workers, executor, is_short=sessions == 1) as pool:
+        return run_jobs(record_session, jobs, executor=pool.executor)
+
+
+def _share(name: str, trials: pd.DataFrame) -> float:
+    return choices.events(trials)[name].mean()
+
+
+@dataclass(frozen=True)
+class InTheMaze(Objective):
+    """How `tune` plays and scores a `Rat` or a `Softmax`. Each run is a session of the bandit."""
+
+    schedule: Schedule = POSTER_BLOCKS
+
+    RANGES: ClassVar = TIME_CONSTANTS | {
+        "kappa": Range(1e-6, 2e-3, origin=0.0),
+        "rho": Range(0.0, 1.0, origin=1.03),
+        "mu": Range(0.01, 1.0, origin=0.0),
+        "decay": Range(1.0, 1000.0, origin=0.0),
+        "gamma": Range(0.0, 1.0),
+        "noise": Range(0.0, 1.0),
+        "fatigue": Range(0.0, 1.0),
+        "alpha": Range(0.01, 1.0, origin=0.0),
+        "beta": Range(0.3, 50.0, origin=0.0),
+    }
+
+    def __post_init__(self) -> None:
+        check_schedule(self.schedule)
+
+    def measures(self) -> dict[str, Measure]:
+        return {
+            "better_arm": Measure(partial(_share, "better_arm"), "max"),
+            "after_change": Measure(choices.after_change, "max"),
+            "reward_rate": Measure(partial(_share, "reward_rate"), "max"),
+        }
+
+    def usually_tuned(self, setting: Model) -> list[str]:
+        if isinstance(setting, Softmax):
+            return ["alpha", "beta"]
+        return tunable_rates(setting.rule) + (["rho", "mu"] if setting.rho < 1 else [])
+
+    def unused(self, setting: Model) -> set[str]:
+        return {"mu"} if getattr(setting, "rho", None) == 1 else set()
+
+    def play(
+        self, entries: list[Entry], measure: str | None, seed: int, pool: Executor
+    ) -> list[pd.DataFrame]:
+        arguments = [
+            (with_snapshot(model), self.schedule, seed, run)
+            for model, runs in entries
+            for run in runs
+        ]
+        done = iter(run_jobs(session, arguments, executor=pool))
+        return [pd.concat(islice(done, len(runs)), ignore_index=True) for _, runs in entries]
+
+    def pool(
+        self, setting: Model, workers: int | None, executor: Executor | None
+    ) -> AbstractContextManager[Pool]:
+        return pool_for(rule_probes(setting, first_weights), workers, executor)

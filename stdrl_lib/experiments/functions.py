@@ -2,15 +2,25 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from stdrl_lib._support import checks, jobs
-from stdrl_lib.experiments._own_plasticity import pool_for, taken
+from stdrl_lib._support.users_code.workers import Pool, pool_for
+from stdrl_lib.experiments._plasticity import (
+    TIME_CONSTANTS,
+    rule_probes,
+    tunable_rates,
+    with_snapshot,
+)
+from stdrl_lib.experiments.search.objective import Entry, Measure, Objective
+from stdrl_lib.experiments.search.ranges import Range
 from stdrl_lib.spiking.function_learning import (
     LONGEST,
+    TASKS,
     USUAL,
     FunctionLearning,
     Learner,
@@ -19,7 +29,7 @@ from stdrl_lib.spiking.function_learning import (
 )
 
 MOST_RUNS = 10_000
-WORTH_PROCESSES = 40  # simulated seconds of a user's rule, over all the runs
+WORTH_PROCESSES = 40  # a user's rule gets processes from this many simulated seconds in all
 Case = tuple[FunctionLearning, int]  # a setting, and the number of a run
 
 
@@ -38,7 +48,7 @@ class Training:
 
 
 class Trained(NamedTuple):
-    """One run."""
+    """What one network did in its tests, and how near it came to the least-squares weights."""
 
     scores: list[Score]  # of each test
     distance: float  # of its last weights from the analytic ones
@@ -101,7 +111,7 @@ def first_weights(setting: FunctionLearning) -> np.ndarray:
 
 
 def _split(results: list, groups: Sequence[Sequence[Case]]) -> list[list]:
-    """The results of all the cases, group by group."""
+    """Cut one long list of results, with an entry for each case, into a list for each group."""
     waiting = iter(results)
     return [[next(waiting) for _ in group] for group in groups]
 
@@ -109,7 +119,11 @@ def _split(results: list, groups: Sequence[Sequence[Case]]) -> list[list]:
 def controls(
     groups: Sequence[Sequence[Case]], test_seconds: float, seed: int, pool: Executor
 ) -> list[Score]:
-    """The least-squares scores of each group of runs. Settings that differ in rule share theirs."""
+    """The least-squares scores of each group of runs.
+
+    A control does not learn. So settings that differ only in their rule have the same control,
+    which is computed once.
+    """
     cases = [
         (replace(setting, rule=USUAL.rule, error=USUAL.error), run)
         for group in groups
@@ -126,7 +140,7 @@ def run_groups(
 ) -> list[FunctionRuns]:
     """Train and test each group of runs."""
     arguments = [
-        (taken(setting), training, seed, run) for group in groups for setting, run in group
+        (with_snapshot(setting), training, seed, run) for group in groups for setting, run in group
     ]
     trained = _split(jobs.run_jobs(_train, arguments, executor=pool), groups)
     solved = controls(groups, training.test_seconds, seed, pool)
@@ -185,9 +199,10 @@ def learn_function(
     """
     cases, training = _cases(setting, runs), Training(seconds, tests, test_seconds)
     seed = checks.whole("seed", seed, 0)
-    is_long = runs > 1 and runs * (seconds + tests * test_seconds) >= WORTH_PROCESSES
-    with pool_for(setting, first_weights, is_long, workers, executor) as pool:
-        [found] = run_groups([cases], training, seed, pool)
+    is_short = runs == 1 or runs * (seconds + tests * test_seconds) < WORTH_PROCESSES
+    probes = rule_probes(setting, first_weights)
+    with pool_for(probes, workers, executor, is_short=is_short) as pool:
+        [found] = run_groups([cases], training, seed, pool.executor)
     return found
 
 
@@ -222,3 +237,54 @@ def least_squares(
     with jobs.pool(workers, executor) as pool:
         [found] = controls([cases], checked_test_seconds(test_seconds), seed, pool)
     return found
+
+
+@dataclass(frozen=True)
+class OnFunctions(Objective):
+    """How `tune` plays and scores a `FunctionLearning`.
+
+    With `tasks`, each run is played on every one of them, to find one setting that suits them all.
+    """
+
+    seconds: float = 200.0
+    test_seconds: float = 5.0
+    tasks: Sequence[str] | None = None
+
+    RANGES: ClassVar = TIME_CONSTANTS | {
+        "kappa": Range(1e-7, 1e-2, origin=0.0),
+        "control_noise": Range(3e-4, 0.3, origin=0.0),
+    }
+
+    def __post_init__(self) -> None:
+        Training(self.seconds, 1, self.test_seconds)  # which checks them
+        if self.tasks is not None:
+            if not isinstance(self.tasks, list | tuple) or not self.tasks:
+                raise checks.InputError("tasks must be a list of one or more names of tasks")
+            for task in self.tasks:
+                checks.one_of("each of the tasks", task, TASKS)
+
+    def measures(self) -> dict[str, Measure]:
+        return {
+            "rmse": Measure(lambda found: found.learned.rmse[:, -1], "min"),
+            "gap_closed": Measure(lambda found: found.gap_closed, "max"),
+            "control_rmse": Measure(lambda control: control.rmse, "min"),
+        }
+
+    def usually_tuned(self, setting: FunctionLearning) -> list[str]:
+        return tunable_rates(setting.rule)
+
+    def play(self, entries: list[Entry], measure: str | None, seed: int, pool: Executor) -> list:
+        groups = [
+            [(replace(setting, task=x), run) for x in self.tasks or [setting.task] for run in runs]
+            for setting, runs in entries
+        ]
+        if measure == "control_rmse":  # which needs no training
+            return controls(groups, self.test_seconds, seed, pool)
+        training = Training(self.seconds, 1, self.test_seconds)
+        return run_groups(groups, training, seed, pool)
+
+    def pool(
+        self, setting: FunctionLearning, workers: int | None, executor: Executor | None
+    ) -> AbstractContextManager[Pool]:
+        setting = replace(setting, task=self.tasks[0]) if self.tasks else setting
+        return pool_for(rule_probes(setting, first_weights), workers, executor)

@@ -1,155 +1,29 @@
-"""The one search, which finds the best setting of any model within a budget of runs."""
+"""`tune`, which finds the best setting of any model within a budget of runs.
+
+This module works out which experiment a setting belongs to. The search itself is in `search/`.
+"""
 
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from stdrl_lib._support import checks
-from stdrl_lib.experiments import _search
-from stdrl_lib.experiments._objectives import InAReplay, Measure, Objective, OnThePendulum
-from stdrl_lib.experiments._on_task import OnATask
-from stdrl_lib.experiments._problem import pose
-from stdrl_lib.experiments._ranges import Axes, as_shown, axes_of, changed, is_edge
-from stdrl_lib.experiments._search import Evaluation, Rounds, Values
-from stdrl_lib.experiments._spiking_objectives import InTheMaze, OnFunctions
-from stdrl_lib.experiments.bandit import Model
+from stdrl_lib.experiments.bandit import InTheMaze, Model
+from stdrl_lib.experiments.compare.objective import OnATask
+from stdrl_lib.experiments.compare.problem import prepare_task
+from stdrl_lib.experiments.functions import OnFunctions
+from stdrl_lib.experiments.pendulum.objective import OnThePendulum
+from stdrl_lib.experiments.replay import InAReplay
+from stdrl_lib.experiments.search.grids import is_grid
+from stdrl_lib.experiments.search.objective import Measure, Objective
+from stdrl_lib.experiments.search.parameters import axes_of
+from stdrl_lib.experiments.search.search import Search, Tuned
 from stdrl_lib.spiking.function_learning import FunctionLearning
 from stdrl_lib.td.settings import Learning, Settings
 
 FEWEST_RUNS, MOST_RUNS = 8, 1_000_000
-
-
-@dataclass(frozen=True)
-class Search:
-    """A search that has been posed, and not yet run."""
-
-    setting: Any
-    axes: Axes
-    runs: int
-    seed: int
-    objective: Objective
-    measure: str | Measure  # one of the objective's, or the user's own
-
-    @property
-    def _measure(self) -> Measure:
-        own = self.measure
-        return self.objective.measures()[own] if isinstance(own, str) else own
-
-    def grid(self) -> list[Values]:
-        """Every combination of the listed values, but one value of μ where it has nothing to do."""
-        every = _search.grid(self.axes)
-        return [
-            values
-            for values in every
-            if values.get("mu") == every[0].get("mu")
-            or "mu" not in self.objective.idle(changed(self.setting, values))
-        ]
-
-    def _score(self, result: Any) -> float:
-        score = self._measure.function(result)
-        try:
-            mean = float(np.mean(score))
-        except (TypeError, ValueError):
-            mean = math.nan
-        if math.isnan(mean):
-            raise checks.InputError("measure must give a number, or one for each run, and no NaN")
-        return mean
-
-    def play(self, entries: list[tuple[Values, range]], pool: Executor) -> list[tuple[float, int]]:
-        """For some settings and their runs: each one's score, and how many of its runs diverged."""
-        settings = [(changed(self.setting, values), runs) for values, runs in entries]
-        name = self.measure if isinstance(self.measure, str) else None
-        results = self.objective.play(settings, name, self.seed, pool)
-        return [(self._score(result), self.objective.diverged(result)) for result in results]
-
-    def badness(self, evaluation: Evaluation) -> tuple[float, float]:
-        """The best setting has the smallest share of diverged runs, and then the best score."""
-        sign = 1 if self._measure.goal == "min" else -1
-        return evaluation.diverged / len(evaluation.runs), sign * evaluation.score
-
-    def run(self, pool: Executor) -> "Tuned":
-        rounds = Rounds(lambda entries: self.play(entries, pool), self.badness)
-        if not self.axes:
-            values: Values = {}
-        elif _search.is_grid(self.axes):
-            values = _search.thin_out(rounds, self.grid(), self.runs)
-        else:
-            values = _search.evolve(rounds, self.axes, self.runs, self.seed)
-        return Tuned(values, self, rounds.evaluations)
-
-
-@dataclass(frozen=True)
-class Tuned:
-    """What `tune` found. Printing it gives the best values, and marks any at an edge.
-
-    Attributes:
-        values (dict): The best value of each parameter that was tuned.
-
-    Example:
-        >>> from stdrl_lib import Settings, tune
-        >>> found = tune(Settings(rho=1), {"alpha": [0.001, 0.01, 0.1]}, runs=12)
-        >>> print(found)
-        alpha 0.1 (edge)
-        >>> found.best.alpha, found.edges, found.tried.shape
-        (0.1, ['alpha'], (3, 5))
-        >>> found.shown("alpha")
-        '0.1 (edge)'
-    """
-
-    values: dict[str, Any]
-    _search: Search = field(repr=False)
-    _evaluations: Sequence[Evaluation] = field(repr=False)
-
-    @property
-    def best(self) -> Any:
-        """The setting that was passed, with the best values in it."""
-        return changed(self._search.setting, self.values)
-
-    @property
-    def edges(self) -> list[str]:
-        """The parameters whose best value ends its range, though a value beyond it is possible.
-
-        There are none if several settings were tried and all scored alike, since none was best.
-        """
-        if len(self._evaluations) > 1 and len({x.score for x in self._evaluations}) == 1:
-            return []
-        best, idle = self.best, self._search.objective.idle(self.best)
-        axes = self._search.axes
-        return [name for name in axes if name not in idle and is_edge(best, name, axes[name])]
-
-    @property
-    def tried(self) -> pd.DataFrame:
-        """A row for each setting in each round.
-
-        The columns are the tuned parameters, `score`, `diverged`, `runs`, and `round` from 1.
-        """
-        rows = [
-            [*x.values.values(), x.score, x.diverged, len(x.runs), x.round]
-            for x in self._evaluations
-        ]
-        return pd.DataFrame(rows, columns=[*self.values, "score", "diverged", "runs", "round"])
-
-    def shown(self, name: str) -> str:
-        """One parameter's best value as text.
-
-        Args:
-            name: The name of a parameter.
-
-        Returns:
-            The value, marked if it is at an edge, or nothing if it is not tuned or has no effect.
-        """
-        if name not in self.values or name in self._search.objective.idle(self.best):
-            return ""
-        return as_shown(self.values[name]) + " (edge)" * (name in self.edges)
-
-    def __str__(self) -> str:
-        return ", ".join(f"{name} {self.shown(name) or 'has no effect'}" for name in self.values)
 
 
 def _on_a_task(
@@ -160,11 +34,11 @@ def _on_a_task(
     trials: int = 200,
     window: Any = None,
 ) -> OnATask:
-    return OnATask(pose(env, cells, bounds, max_steps)[0], trials, window)
+    return OnATask(prepare_task(env, cells, bounds, max_steps)[0], trials, window)
 
 
 def _objective(setting: Any, experiment: dict[str, Any]) -> Objective:
-    """The experiment that a setting belongs to, with the keywords that were passed for it."""
+    """The objective for a kind of setting, made from the further keywords of `tune`."""
     kinds = "a Settings, a Learning, a FunctionLearning, a Rat or a Softmax"
     checks.instance("setting", setting, Learning | FunctionLearning | Model, kinds)
     make: Callable[..., Objective]
@@ -198,7 +72,7 @@ def _measure(objective: Objective, measure: Any, goal: Any) -> str | Measure:
     return name
 
 
-def posed(
+def prepare_search(
     setting: Any,
     over: Any = None,
     *,
@@ -212,10 +86,10 @@ def posed(
     objective = _objective(setting, experiment)
     over = objective.usually_tuned(setting) if over is None else over
     axes = axes_of(setting, over, objective.RANGES)
-    runs = checks.whole("runs", runs, 1 if _search.is_grid(axes) else FEWEST_RUNS, MOST_RUNS)
+    runs = checks.whole("runs", runs, 1 if is_grid(axes) else FEWEST_RUNS, MOST_RUNS)
     seed = checks.whole("seed", seed, 0)
     search = Search(setting, axes, runs, seed, objective, _measure(objective, measure, goal))
-    if _search.is_grid(axes):
+    if is_grid(axes):
         settings = math.prod(len(getattr(axis, "values", ())) for axis in axes.values())
         if settings > MOST_RUNS or runs < (settings := len(search.grid())):
             raise checks.InputError(f"runs must be at least {settings:,}, one for each setting")
@@ -269,6 +143,7 @@ def tune(
         >>> bool(pendulum(found.best, runs=16).n_success.mean() < 150)
         True
     """
-    search = posed(setting, over, runs=runs, seed=seed, measure=measure, goal=goal, **experiment)
-    with search.objective.pool(setting, workers, executor) as pool:
-        return search.run(pool)
+    search = prepare_search(
+        setting, over, runs=runs, seed=seed, measure=measure, goal=goal, **experiment
+    )
+    return search.run(workers, executor)

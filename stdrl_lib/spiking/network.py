@@ -249,7 +249,7 @@ class Network:
             pre,
             post,
             Port(post.dims),
-            taken_rule(rule),
+            rule_snapshot(rule),
             taken("weights", weights, shape),
             checks.number("tau", tau, 0),
             taken("feedback", feedback, post.encoders.shape),
@@ -306,8 +306,8 @@ def checked_rule(rule: Any) -> Any:
     return rule if is_ready else PlasticityRule(rule)
 
 
-def taken_rule(rule: AnyRule | Snapshot) -> PlasticityRule | Snapshot:
-    """A built-in rule, or a user's own as it is now."""
+def rule_snapshot(rule: AnyRule | Snapshot) -> PlasticityRule | Snapshot:
+    """A snapshot of a user's own rule. A built-in rule cannot change, so it is only checked."""
     return snapshot("rule", rule) if callable(rule) else checked_rule(rule)
 
 

@@ -61,7 +61,7 @@ def is_changed(trial: int, period: int) -> bool:
 
 
 @register_jitable
-def posed(p: Physics, trial: int) -> tuple[float, float]:
+def goal_and_torque(p: Physics, trial: int) -> tuple[float, float]:
     """The angle of the goal and the torque of action 1, in the trial with this number."""
     changed = is_changed(trial, p.period)
     goal = 2 * math.pi if changed and p.goal_moves else 0.0
@@ -124,7 +124,7 @@ class PendulumEnv(gym.Env):
         self.set_trial_number(1)
 
     def set_trial_number(self, trial: int) -> None:
-        self.goal, self.motor = posed(self.physics, trial)
+        self.goal, self.motor = goal_and_torque(self.physics, trial)
 
     def _observe(self) -> np.ndarray:
         return np.array([min(max(x, -LIMIT), LIMIT) for x in (self.theta, self.omega)])

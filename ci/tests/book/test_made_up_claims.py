@@ -16,8 +16,8 @@ from stdrl_lib.book.rats import claims as rats
 from stdrl_lib.book.rats.data import Species
 from stdrl_lib.book.recovery import claims as recovery
 from stdrl_lib.book.recovery.study import Case, slope
-from stdrl_lib.experiments.choice_models import MODELS
 from stdrl_lib.experiments.fitting import Fits
+from stdrl_lib.experiments.fitting.models import MODELS
 
 
 def error_cells(like_the_rat):

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from ci.tests.experiments.test_fitting import choices_of
+from ci.tests.experiments.fitting.test_fitting import choices_of
 from stdrl_lib import (
     Blocks,
     FunctionLearning,

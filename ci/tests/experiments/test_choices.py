@@ -11,8 +11,8 @@ from stdrl_lib._support.checks import InputError
 from stdrl_lib.book.rats import data as rat_data
 from stdrl_lib.book.rats import sources
 from stdrl_lib.cli import main
-from stdrl_lib.experiments import _table_file, choices
-from stdrl_lib.experiments.choice_file import read_choices
+from stdrl_lib.experiments import choices
+from stdrl_lib.experiments.choice_file import _files, read_choices
 from stdrl_lib.experiments.rat_data import ito_doya
 
 # Wins are followed by stay, switch, stay; losses by switch, stay. Across the two recordings there
@@ -114,7 +114,7 @@ def test_a_fault_is_named_with_its_row(content, message, file):
 
 
 def test_a_file_past_the_limit_is_refused(file, monkeypatch):
-    monkeypatch.setattr(_table_file, "LARGEST", 100)
+    monkeypatch.setattr(_files, "LARGEST", 100)
     with pytest.raises(InputError, match="limit"):
         read_choices(file(CLEAN))
 

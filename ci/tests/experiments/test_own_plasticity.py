@@ -21,7 +21,8 @@ from stdrl_lib import (
     run_bandit,
     select_action,
 )
-from stdrl_lib.experiments._own_plasticity import pool_for
+from stdrl_lib._support.users_code.workers import pool_for
+from stdrl_lib.experiments._plasticity import rule_probes
 from stdrl_lib.experiments.functions import first_weights
 from stdrl_lib.spiking.plasticity import POSTER
 
@@ -82,8 +83,9 @@ def test_a_rule_is_never_answered_from_the_cache(users_module):
 @pytest.mark.parametrize(("kappa", "is_here"), [(0, False), (1e-4, True)])
 def test_workers_are_processes_unless_they_would_learn_otherwise(users_module, kappa, is_here):
     users_module.KAPPA = kappa
-    with pool_for(FunctionLearning(rule=users_module.pairs), first_weights, True, 2, None) as pool:
-        assert (pool.submit(os.getpid).result() == os.getpid()) == is_here
+    probes = rule_probes(FunctionLearning(rule=users_module.pairs), first_weights)
+    with pool_for(probes, 2, None) as (pool, has_fallen_back):
+        assert (pool.submit(os.getpid).result() == os.getpid()) == has_fallen_back == is_here
 
 
 @pytest.mark.parametrize(

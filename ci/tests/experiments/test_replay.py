@@ -4,18 +4,19 @@ import numpy as np
 import pytest
 
 from stdrl_lib import InputError, Settings, pendulum, replay
-from stdrl_lib.experiments._taped import changes_of_mind, entropy, watched
-from stdrl_lib.td._kernel.tasks import run_pendulum, taped_pendulum
+from stdrl_lib.experiments.pendulum._recorded import changes_of_mind, entropy
+from stdrl_lib.td.fast import run_pendulum
+from stdrl_lib.td.recording import learn_from, record_run
 
 
 @pytest.mark.parametrize("readings", [{}, {"time_limit": "terminal", "between_trials": "reset"}])
-def test_a_tape_changes_nothing_and_a_twin_learns_from_it_what_its_driver_did(readings):
+def test_recording_changes_nothing_and_a_twin_learns_from_it_what_its_driver_did(readings):
     driver, rng = Settings(alpha=0.3, **readings), np.random.default_rng
     alone = run_pendulum(driver, rng(0), 30).agent.table.q
-    driven, tape = taped_pendulum(driver, rng(0), 30)
+    driven, steps = record_run(driver, rng(0), 30)
     assert (driven.agent.table.q == alone).all()
-    assert watched(driver, tape, rng(0))[0] == pytest.approx(alone)
-    assert watched(Settings(rho=1, alpha=0.05), tape, rng(0))[0] != pytest.approx(alone)
+    assert learn_from(driver, steps, rng(0))[0] == pytest.approx(alone)
+    assert learn_from(Settings(rho=1, alpha=0.05), steps, rng(0))[0] != pytest.approx(alone)
     assert (run_pendulum(driver, rng(1), 3, frozen_q=alone.copy()).agent.table.q == alone).all()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from stdrl_lib.book.rats import data, sources
-from stdrl_lib.experiments import fitting
+from stdrl_lib.experiments.fitting import _call as fitting
 
 
 @pytest.mark.parametrize("species", sources.SOURCES)

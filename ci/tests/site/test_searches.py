@@ -36,5 +36,5 @@ def test_a_stored_search_gives_its_scores_again(name, asked):
         assert searches.described(search.setting) == entry["question"]["setting"]
         samples = searches.samples(entry)
         with search.objective.pool(search.setting, 1, None) as pool:
-            again = search.play([(x.values, x.runs) for x in samples], pool)
+            again = search.play([(x.values, x.runs) for x in samples], pool.executor)
         assert again and again == [(x.score, x.diverged) for x in samples], "run --retune"

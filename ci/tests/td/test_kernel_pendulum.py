@@ -8,8 +8,8 @@ import pytest
 
 from stdrl_lib import FastRule
 from stdrl_lib.td._kernel.table import STRETCH, present_d
-from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.agent import Agent
+from stdrl_lib.td.fast import run_pendulum
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv
 from stdrl_lib.td.rules import RULES

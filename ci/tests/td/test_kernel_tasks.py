@@ -19,8 +19,8 @@ from stdrl_lib import (
     pendulum,
     table_task,
 )
-from stdrl_lib.td._kernel import tasks
 from stdrl_lib.td._kernel.table import present_d
+from stdrl_lib.td.fast import compiled_form, run
 
 
 def walk_reset(rng):
@@ -64,7 +64,7 @@ def assert_same(make, learning, trials):
     grid = started(make)
     plain = Agent(grid.states, grid.actions, learning, np.random.default_rng(1))
     played = [[step.reward for step in plain.trial(grid)] for _ in range(trials)]
-    fast = tasks.run(started(make), learning, np.random.default_rng(1), trials)
+    fast = run(started(make), learning, np.random.default_rng(1), trials)
     assert fast.trials["steps"].tolist() == [len(trial) for trial in played]
     assert fast.trials["total"] == pytest.approx([sum(trial) for trial in played])
     assert plain.q.any() and not plain.diverged
@@ -76,7 +76,7 @@ def assert_same(make, learning, trials):
 @pytest.mark.parametrize("name", TASKS)
 def test_it_takes_the_plain_agents_steps(name):
     make, is_compiled = TASKS[name]
-    assert (tasks.compiled_form(make()) is not None) == is_compiled
+    assert (compiled_form(make()) is not None) == is_compiled
     for learning in LEARNERS:
         assert_same(make, learning, 150 if name in ("FrozenLake", "Blackjack") else 6)
 
@@ -85,7 +85,7 @@ def test_taxi_is_a_table_and_a_state_whose_trace_has_died_is_retired():
     def make():
         return gym.make("Taxi-v4", is_rainy=True, max_episode_steps=1500)
 
-    assert tasks.compiled_form(make())
+    assert compiled_form(make())
     assert_same(make, Learning(alpha=0.21, lam=0.01), 3)
 
 
@@ -110,16 +110,14 @@ def patched():
     ],
 )
 def test_a_task_that_may_differ_from_its_table_is_stepped_in_python(make):
-    assert tasks.compiled_form(make()) is None
+    assert compiled_form(make()) is None
 
 
 def test_an_edited_table_is_read_as_it_now_is():
     env = gym.make("FrozenLake-v1")
-    tasks.compiled_form(env)
+    compiled_form(env)
     env.unwrapped.P[0] = {action: [(1.0, 5, 7.0, True)] for action in range(4)}
-    assert (
-        tasks.run(Grid(env), Learning(), np.random.default_rng(0), 3).trials["total"] == 7
-    ).all()
+    assert (run(Grid(env), Learning(), np.random.default_rng(0), 3).trials["total"] == 7).all()
 
 
 @pytest.mark.parametrize(

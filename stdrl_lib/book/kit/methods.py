@@ -2,8 +2,8 @@
 
 import math
 
-from stdrl_lib.experiments._objectives import TUNABLE, OnThePendulum
-from stdrl_lib.experiments._ranges import SYMBOLS
+from stdrl_lib.experiments.sarsa import TUNABLE, unused_by
+from stdrl_lib.experiments.search.ranges import SYMBOLS
 from stdrl_lib.experiments.tuning import Tuned
 from stdrl_lib.td.settings import Learning
 
@@ -14,8 +14,8 @@ REPLACING_COUNT = "replacing + count"
 
 def parameters(learner: Learning) -> dict[str, float]:
     """Each parameter that a search can tune. It is NaN where this learner has no use for it."""
-    idle = OnThePendulum().idle(learner)
-    return {name: math.nan if name in idle else getattr(learner, name) for name in TUNABLE}
+    unused = unused_by(learner)
+    return {name: math.nan if name in unused else getattr(learner, name) for name in TUNABLE}
 
 
 def picked(search: Tuned) -> dict[str, str]:

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from stdrl_lib._support import checks, files
-from stdrl_lib.experiments._search import Evaluation
-from stdrl_lib.experiments.tuning import Search, Tuned, posed
+from stdrl_lib.experiments.search.rounds import Evaluation
+from stdrl_lib.experiments.search.search import Search, Tuned
+from stdrl_lib.experiments.tuning import prepare_search
 
 # The build sets this variable to "stored", which forbids any new search, or else to "renew".
 MODE = "STDRL_SEARCHES"
@@ -92,11 +93,6 @@ def borrowed(name: str, setting: Any) -> Any:
     return replace(setting, **entry["pick"])
 
 
-def _run(search: Search) -> Tuned:
-    with search.objective.pool(search.setting, None, None) as pool:
-        return search.run(pool)
-
-
 def tune(name: str, settings: Any, over: Any = None, **options: Any) -> Any:
     """`stdrl_lib.tune`, answered from the file `name`, such as "why/methods", where that can be.
 
@@ -110,7 +106,7 @@ def tune(name: str, settings: Any, over: Any = None, **options: Any) -> Any:
     experiment = {k: x for k, x in options.items() if k not in ("runs", "seed", "measure", "goal")}
     found, renewed, USED[path] = {}, [], []
     for label, setting in settings.items():
-        search = posed(setting, over, **options)
+        search = prepare_search(setting, over, **options)
         asked = question(search, experiment)
         USED[path].append(search)
         if answer := next((x for x in stored if x["question"] == asked), None):
@@ -120,7 +116,7 @@ def tune(name: str, settings: Any, over: Any = None, **options: Any) -> Any:
                 f"{name} has no stored search for {label}: run python ci/build.py --retune"
             )
         else:
-            found[label] = new = _run(search)
+            found[label] = new = search.run()
             renewed.append({"question": asked, "pick": new.values, "samples": _samples(new)})
     if mode == "renew":
         _write(path, renewed)

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib._support.seeds import generator
-from stdrl_lib.td._kernel.table import present_d
-from stdrl_lib.td._kernel.tasks import run_pendulum
 from stdrl_lib.td.agent import Agent
+from stdrl_lib.td.fast import run_pendulum
 from stdrl_lib.td.grid import Grid
 from stdrl_lib.td.pendulum import PendulumEnv
 from stdrl_lib.td.settings import Settings, Task
@@ -45,9 +44,9 @@ def watch(
     rng = generator(seed, run)
     body = PendulumEnv(**{item.name: getattr(settings, item.name) for item in fields(Task)} | task)
     body.np_random = rng
-    trained, env = run_pendulum(settings, rng, after).agent.table, Grid(body, settings.cells)
+    trained, env = run_pendulum(settings, rng, after), Grid(body, settings.cells)
     agent = Agent(env.states, env.actions, settings, rng)
-    agent.q, agent.rule.d = trained.q, present_d(trained)
+    agent.q, agent.rule.d = trained.q, trained.d
     watched = []
     for _ in range(trials):
         seen = [(body.theta, body.omega, *step[:4], agent.rule.d) for step in agent.trial(env)]

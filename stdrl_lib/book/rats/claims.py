@@ -8,8 +8,8 @@ from stdrl_lib.book.kit.claim import OURS, Claim, least, listed, most
 from stdrl_lib.book.kit.evidence import SHARE, above
 from stdrl_lib.book.rats.data import Species
 from stdrl_lib.experiments import choices, stats
-from stdrl_lib.experiments.choice_models import MODELS
 from stdrl_lib.experiments.fitting import Fits
+from stdrl_lib.experiments.fitting.models import MODELS
 
 MATTERS = 1.005
 SCORE = (

@@ -10,7 +10,7 @@ from stdrl_lib._support.exact.arithmetic import log
 from stdrl_lib.book.kit.methods import COUNT
 from stdrl_lib.book.recovery import plan
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.comparison import Comparison
+from stdrl_lib.experiments.compare import Comparison
 from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.td.settings import Learning
 

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.kit.methods import parameters
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments._objectives import TUNABLE
 from stdrl_lib.experiments.pendulum import Runs
+from stdrl_lib.experiments.sarsa import TUNABLE
 from stdrl_lib.figures import style
 from stdrl_lib.figures.style import CONTROL, Plot, log_axis, panels, shade, styled
 

@@ -6,7 +6,7 @@ from stdrl_lib.book.kit.methods import CONSTANT, COUNT, DEPRESSION, REPLACING
 from stdrl_lib.book.your_task.prediction import UNSEEN, should_help
 from stdrl_lib.book.your_task.study import Outcome
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.comparison import Comparison
+from stdrl_lib.experiments.compare import Comparison
 
 MATTERS = "The smallest gain that matters is a twentieth of the size of the rival's return."
 

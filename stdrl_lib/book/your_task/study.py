@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from stdrl_lib.experiments._problem import pose
-from stdrl_lib.experiments.comparison import Comparison
+from stdrl_lib.experiments.compare import Comparison
+from stdrl_lib.experiments.compare.problem import prepare_task
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Outcome:
 
 def outcome(found: Comparison, task: dict[str, Any], steps: int = 30_000) -> Outcome:
     """Add what a reader can measure on any task, before any learning."""
-    problem, _ = pose(task["env"], task.get("cells"), task.get("bounds"), task["max_steps"])
+    problem, _ = prepare_task(task["env"], task.get("cells"), task.get("bounds"), task["max_steps"])
     penalised = 0
     with problem.make() as grid:
         grid.reset(seed=0)

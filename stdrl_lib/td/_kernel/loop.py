@@ -11,7 +11,7 @@ from stdrl_lib._support import stopping
 from stdrl_lib._support.compiled import ONE_AT_A_TIME, compiled, inlined, users_code
 from stdrl_lib._support.users_code.frozen import Frozen, jitted
 from stdrl_lib.td._kernel.learning import DIVERGED, LazyAgent, choose, end_trial, lazy_agent, learn
-from stdrl_lib.td._kernel.table import catch_up, index
+from stdrl_lib.td._kernel.table import catch_up, index, present_d
 from stdrl_lib.td.compiled_task import CompiledTask
 from stdrl_lib.td.grid import Grid, flatten, locate
 from stdrl_lib.td.interface import as_reward, trial_listeners
@@ -33,7 +33,7 @@ STEP = np.dtype(
     align=True,
 )
 AFTER = np.dtype([("d", "f8"), ("preference", "f8")])  # Q of action 1, less Q of action 0
-NO_TAPE = np.zeros(0, STEP)
+NO_RECORDING = np.zeros(0, STEP)
 POSITION = np.dtype([("state", "u8"), ("action", "u8"), ("t", "i8")])
 
 
@@ -65,6 +65,16 @@ class Run(NamedTuple):
     reached: int  # the trial in which the goal was reached, or 0
     diverged: int  # the trial in which the run diverged and stopped, or 0
     agent: LazyAgent
+
+    @property
+    def q(self) -> np.ndarray:
+        """The values that the agent ended with, with shape (states, actions)."""
+        return self.agent.table.q
+
+    @property
+    def d(self) -> np.ndarray:
+        """Each state's d when the run ended."""
+        return present_d(self.agent.table)
 
 
 @inlined()
@@ -104,13 +114,13 @@ def _write(step: Any, s: int, a: int, outcome: Any, a_next: int) -> None:
 
 
 @compiled(_nrt=False)
-def watch(agent: LazyAgent, tape: np.ndarray, after: np.ndarray) -> bool:
+def watch(agent: LazyAgent, recording: np.ndarray, after: np.ndarray) -> bool:
     """Learn from another agent's steps on the pendulum, and say whether that diverged.
 
     For each step, `after` gets what is left in the state that was visited.
     """
     t, table = 0, agent.table
-    for i, step in enumerate(tape):
+    for i, step in enumerate(recording):
         catch_up(table, step.state, t)
         catch_up(table, step.next_state, t)
         outcome = step.next_state, step.reward, step.terminated, step.truncated
@@ -162,8 +172,9 @@ def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
 
     @compiled(step, reset)
     def loop(agent: LazyAgent, task: Any, rngs: Any, records: Any, goal: Goal, stop: Any) -> Any:
-        axes, limit, (task_rng, rng), (log, tape) = task.axes, task.limit, rngs, records
-        successes = reached = taped = 0
+        axes, limit = task.axes, task.limit
+        (task_rng, rng), (log, recording) = rngs, records
+        successes = reached = recorded = 0
         for trial in range(max(len(log), goal.cap)):
             given = _given(task, task.first + trial)
             state = reset(task_rng, *given)
@@ -176,9 +187,9 @@ def _loop_for(frozen_reset: Frozen, frozen_step: Frozen) -> Any:
                 s_next = index(locate(axes, _entries(state)))
                 outcome = s_next, np.float64(reward), bool(terminated), steps == limit
                 a_next, t = _advance(agent, t, s, a, outcome, rng.random())
-                if taped < len(tape):
-                    _write(tape[taped], s, a, outcome, a_next)
-                    taped += 1
+                if recorded < len(recording):
+                    _write(recording[recorded], s, a, outcome, a_next)
+                    recorded += 1
                 s, a = s_next, a_next
                 over = terminated or steps == limit or t == DIVERGED or (t == 0 and stop[0])
             if trial < len(log):
@@ -205,14 +216,14 @@ def run_compiled(
     rng: np.random.Generator,
     trials: int,
     goal: Goal = Goal(),  # noqa: B008
-    tape: np.ndarray = NO_TAPE,
+    recording: np.ndarray = NO_RECORDING,
     frozen_q: np.ndarray | None = None,
     first: int = 1,
 ) -> Run:
     """A run on the compiled form of a grid's task, with trials of at most `limit` steps.
 
-    As many steps as fit are written to `tape`. With `frozen_q`, the agent acts on those values, and
-    does not change them. The task's trials are numbered from `first`.
+    As many steps as fit are written to `recording`. With `frozen_q`, the agent acts on those
+    values, and does not change them. The task's trials are numbered from `first`.
     """
     # Given a tuple, Numba compiles for just that many actions, which pays when there are two.
     actions = (0, 1) if grid.actions == 2 else np.zeros(grid.actions)
@@ -224,7 +235,7 @@ def run_compiled(
     with users_code("env"):
         kind = Changing if task.changes else Steady
         about, rngs = kind(task.constants, grid.axes, limit, first), (grid.np_random, rng)
-        reached, diverged = loop(agent, about, rngs, (log, tape), goal, stopping.flag())
+        reached, diverged = loop(agent, about, rngs, (log, recording), goal, stopping.flag())
     stopping.check()
     return Run(log, reached, diverged, agent)
 

@@ -1,1 +1,0 @@
-"""The compiled loop behind the fitting of choices."""
