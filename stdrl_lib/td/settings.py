@@ -3,7 +3,7 @@
 import inspect
 import math
 from dataclasses import dataclass, field, fields
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from stdrl_lib._support import checks
 from stdrl_lib._support.parameters import Checked, choice, number
@@ -67,8 +67,21 @@ class Learning(Checked):
             raise checks.InputError("traces true-online needs a constant rate: rho 1 and no rule")
 
     def was_given(self, name: str) -> bool:
-        """Whether a number was passed for a parameter, even one that equals its default."""
-        return getattr(self, name) is not getattr(Learning, name)
+        """Whether a number was passed for a parameter, even one that equals its default.
+
+        A parameter that was left out holds the class's own default object, and it still does after
+        `dataclasses.replace`, which passes every parameter on.
+        """
+        return getattr(self, name) is not getattr(type(self), name, None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Unpickling makes each number anew, so a pickle lists which parameters were left out."""
+        left_out = [name for name in vars(self) if not self.was_given(name)]
+        return vars(self) | {"left out": left_out}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        defaults = {name: getattr(type(self), name, None) for name in state.pop("left out", [])}
+        vars(self).update(state | defaults)
 
     @property
     def is_constant(self) -> bool:

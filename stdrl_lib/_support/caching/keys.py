@@ -20,6 +20,7 @@ import joblib
 
 from stdrl_lib._support.caching.fingerprint import fingerprint, is_ours
 from stdrl_lib._support.caching.machine import Machine
+from stdrl_lib._support.parameters import Checked
 from stdrl_lib._support.users_code.snapshot import Snapshot
 
 VERSIONED = "stdrl_lib", "numpy", "gymnasium"
@@ -93,7 +94,9 @@ def _key(value: Any, version_of: Callable[..., str]) -> Key | None:
     modules = _modules(value)
     if not all(map(_is_versioned, modules)):
         return None
-    digest = joblib.hash((value, version_of(*sorted(filter(is_ours, modules)))))
+    # Equal settings share a key, though their pickles differ if only one spells a default out.
+    content = (type(value), vars(value)) if isinstance(value, Checked) else value
+    digest = joblib.hash((content, version_of(*sorted(filter(is_ours, modules)))))
     tasks = {name for name in modules if name.startswith("gymnasium.envs.")}
     return Key(digest, is_portable=tasks <= {gym.make.__module__})
 

@@ -1,5 +1,10 @@
 """Each method of a comparison runs with the settings that were asked for, and says so."""
 
+import copy
+import pickle
+from dataclasses import replace
+
+import cloudpickle
 import gymnasium as gym
 import pytest
 
@@ -21,6 +26,23 @@ def test_a_learning_keeps_what_it_was_given_and_is_tuned_over_the_rest():
     assert found.learning["paper"] == rules["paper"]
     assert "but for still: mu 0.0," in str(found) and "paper: alpha 0.8, mu 0.04," in str(found)
     assert found.edges["paper"] == []
+
+
+@pytest.mark.parametrize(
+    "copied",
+    [
+        lambda x: pickle.loads(pickle.dumps(x)),
+        lambda x: replace(pickle.loads(cloudpickle.dumps(x)), epsilon=0.1),
+        copy.deepcopy,
+        replace,
+    ],
+)
+@pytest.mark.parametrize("learner", [Learning(mu=0.04), Settings(mu=0.04)])
+def test_a_copy_of_a_learning_is_tuned_as_the_original_is(learner, copied):
+    methods = {"original": learner, "copy": copied(learner), "open": Learning()}
+    found = compare("CliffWalking-v1", methods=methods, mu=[0.001, 0.04], **SMALL)
+    assert tried(found, "copy", "alpha") == tried(found, "original", "alpha") == {0.1, 0.2}
+    assert tried(found, "copy", "mu") == tried(found, "original", "mu") == {0.04}
 
 
 def test_methods_with_nothing_to_tune_are_still_compared():

@@ -94,6 +94,12 @@ def test_another_version_of_a_package_has_another_fingerprint(monkeypatch):
     assert fingerprint.fingerprint("stdrl_lib.td.agent") != before
 
 
+def test_equal_settings_share_their_results(cache, monkeypatch):
+    first = stdrl_lib.pendulum(runs=1, trials=2)
+    monkeypatch.setattr(fast, "run_pendulum", None)
+    assert stdrl_lib.pendulum(rho=0.6, alpha=0.8, runs=1, trials=2).frame().equals(first.frame())
+
+
 def test_only_the_damaged_entry_is_recomputed(cache, monkeypatch):
     first, calls, real = stdrl_lib.pendulum(runs=16, trials=9), [], fast.run_pendulum
     monkeypatch.setattr(fast, "run_pendulum", lambda *args: calls.append(args) or real(*args))
