@@ -38,7 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tuning-runs",
         type=int,
         default=8,
-        help="for each setting, or hundreds in all (default: 8)",
+        help="runs for each setting that is tried (default: 8). With --tune-all, each method's "
+        "search gets 100 times this many runs in all",
     )
     add("--runs", type=int, default=32, help="runs reported (default: 32)")
     add("--trials", type=int, default=200, help="trials in a run (default: 200)")

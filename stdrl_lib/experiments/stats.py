@@ -5,6 +5,7 @@ interval: both of its ends are NaN, so that no comparison with them holds.
 """
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,8 @@ Band = tuple[np.ndarray, np.ndarray, np.ndarray]  # the estimates, then their lo
 @dataclass(frozen=True)
 class Estimate:
     """A value and its 95% interval. `f"{x:.1f}"` prints all three numbers.
+
+    If the two ends would look equal, it prints enough further decimals to tell them apart.
 
     Means and differences have Student or Welch intervals. These are exact for runs that
     scatter normally, and are too narrow for a few runs of a very skewed quantity.
@@ -44,13 +47,15 @@ class Estimate:
     def __format__(self, spec: str) -> str:
         has_ends = self.low < self.high  # an exact value has none, and NaN compares as false
         numbers = [self.value, self.low, self.high] if has_ends else [self.value]
-        if not spec:  # three significant digits for the largest, or more if the ends need them
+        if not spec:  # three significant digits for the largest of the numbers
             size = max(map(abs, numbers))
             digits = 2 - math.floor(math.log10(size)) if 0 < size < math.inf else 0
-            digits = min(max(digits, 0), 4)
-            while has_ends and round(self.low, digits) == round(self.high, digits):
+            spec = f".{min(max(digits, 0), 4)}f"
+        if has_ends and (decimals := re.search(r"(?<=\.)\d+(?=[f%]$)", spec)):
+            digits, before, after = int(decimals[0]), spec[: decimals.start()], spec[-1]
+            while format(self.low, spec) == format(self.high, spec):
                 digits += 1
-            spec = f".{digits}f"
+                spec = f"{before}{digits}{after}"
         value, *ends = (format(number, spec) for number in numbers)
         return f"{value} [{ends[0]}, {ends[1]}]" if ends else value
 

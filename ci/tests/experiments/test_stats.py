@@ -109,4 +109,6 @@ def test_an_estimate_prints_enough_digits_to_tell_its_ends_apart():
     assert str(stats.Estimate(121.3, 117.2, 125.6)) == "121 [117, 126]"
     assert str(stats.Estimate(1.00021, 1.00009, 1.00033)) == "1.0002 [1.0001, 1.0003]"
     assert str(stats.Estimate(1.00021)) == "1.00"
+    assert f"{stats.Estimate(0.1232, 0.1228, 0.1241):+.2f}" == "+0.123 [+0.123, +0.124]"
+    assert f"{stats.Estimate(0.1232, 0.1228, 0.1241):.0%}" == "12.3% [12.3%, 12.4%]"
     assert str(stats.Estimate(0.25, 0.25, 0.25)) == "0.250"

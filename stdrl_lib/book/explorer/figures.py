@@ -6,6 +6,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.patches import Rectangle
 
 from stdrl_lib.book.kit.columns import named
+from stdrl_lib.book.kit.strips import draw_strip
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import BLOCK, Runs
 from stdrl_lib.figures.style import (
@@ -70,9 +71,7 @@ def race(depressed: Runs, plain: Runs, seeds: int = 32) -> Plot:
         top.plot(first, mark, color=color, markersize=2, alpha=0.6)
         top.plot(first.rolling(BLOCK, min_periods=1).mean(), color=color)
         n = runs.n_success[:seeds]
-        bottom.plot(n, lane + np.linspace(-0.3, 0.3, len(n)), mark, color=color, label=name)
-        centre, low, _ = stats.band(n)
-        bottom.errorbar(centre, lane, xerr=centre - low, fmt="|", color=DATA, markersize=14)
+        draw_strip(bottom, lane, n, runs.censored[:seeds], color, marker=mark, label=name)
         tables += [
             pd.DataFrame({"series": name, "run": 0, "trial": first.index, "t_stand": first}),
             pd.DataFrame({"series": name, "run": range(len(n)), "n_success": n}),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import bootstrap
 
-from stdrl_lib.book.kit.searches import tune
+from stdrl_lib.book.kit.searches import borrowed
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.pendulum import Runs
 from stdrl_lib.td.settings import Settings
@@ -20,10 +20,8 @@ def alpha_grid(low: float, high: float, per_doubling: float) -> list[float]:
 
 
 def at_best_alpha(rho: float) -> Settings:
-    """A pick of the chapter's stored search, for the pages that only show its learners."""
-    learners = {tenths / 10: Settings(rho=tenths / 10) for tenths in range(1, 11)}
-    over = {"alpha": alpha_grid(0.025, 3.2, per_doubling=2)}
-    return tune("figure2/best-alpha", learners, over, runs=960, trials=1000)[rho].best
+    """The learner with this ρ, at the α that the chapter's stored search picked for it."""
+    return borrowed("figure2/best-alpha", Settings(rho=rho))
 
 
 def curves(table: pd.DataFrame) -> dict[float, Curve]:

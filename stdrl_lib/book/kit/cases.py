@@ -28,6 +28,10 @@ def _shown(value: Any) -> str:
     return f"{value:.6g}" if isinstance(value, float) else repr(value)
 
 
+def _input_line(case: Case) -> str:
+    return "Input: " + ", ".join(f"{name} = {_shown(value)}" for name, value in case.items())
+
+
 def _agree(given: Any, expected: Any) -> bool:
     try:
         numbers = np.asarray(given)
@@ -51,16 +55,15 @@ def on_cases(
         return Mark(False, "The answer should be a function. Keep the line that begins with def.")
     rng = np.random.default_rng(0)
     for case in (draw(rng) for _ in range(CASES)):
-        inputs = ", ".join(f"{name} = {_shown(value)}" for name, value in case.items())
         try:
             given = function(*copy.deepcopy(list(case.values())))
         except Exception as error:
             mistake = explained(error, function.__code__.co_filename)
-            return Mark(False, f"Your function failed.\nInput: {inputs}\n{mistake}")
+            return Mark(False, f"Your function failed.\n{_input_line(case)}\n{mistake}")
         if is_blank(given):
             return UNANSWERED
         if not _agree(given, expected := right(*case.values())):
             advice = "Your function needs a return statement." if given is None else hint
             outcome = f"Returned: {shortened(_shown(given))}\nExpected: {_shown(expected)}"
-            return Mark(False, f"{advice}\nInput: {inputs}\n{outcome}")
+            return Mark(False, f"{advice}\n{_input_line(case)}\n{outcome}")
     return Mark(True)

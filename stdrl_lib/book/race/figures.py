@@ -1,12 +1,11 @@
 """The race, as Python runs it."""
 
-import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.kit.columns import named
-from stdrl_lib.experiments import stats
+from stdrl_lib.book.kit.strips import draw_strip
 from stdrl_lib.experiments.pendulum import Runs
-from stdrl_lib.figures.style import BASELINE, DATA, MECHANISM, RIVAL, VARIANT, Plot, panels, styled
+from stdrl_lib.figures.style import BASELINE, MECHANISM, RIVAL, VARIANT, Plot, panels, styled
 
 
 @styled
@@ -16,10 +15,7 @@ def lanes(found: dict[str, Runs]) -> Plot:
     colors, tables = [VARIANT, MECHANISM, RIVAL, BASELINE], []
     for lane, ((name, runs), color) in enumerate(zip(found.items(), colors, strict=True)):
         n = runs.n_success
-        fill = np.where(runs.censored, "none", color)
-        axes.scatter(n, lane + np.linspace(-0.3, 0.3, len(n)), 16, fill, edgecolors=color)
-        centre, low, _ = stats.band(n)
-        axes.errorbar(centre, lane, xerr=centre - low, fmt="|", color=DATA, markersize=14)
+        draw_strip(axes, lane, n, runs.censored, color)
         rows = {"run": range(len(n)), "n_success": n, "censored": runs.censored.astype(int)}
         tables.append(pd.DataFrame({"learner": name} | rows))
     axes.set_yticks(range(len(found)), list(found))
