@@ -28,7 +28,6 @@ from ci.book.execute import execute_all
 from ci.book.in_kernel import PROSE_MIME
 from ci.book.stage import stage_book
 from ci.record import of_build, short_runs, stored
-from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 PUBLISHED = (
     "id",
@@ -56,8 +55,7 @@ def gather(lessons: list[Chapter], edition: str) -> dict[str, Any]:
     claims, seconds = [], {}
     for chapter in lessons:
         run = results.stored(chapter, edition)
-        rows = [row for output in results.outputs(run, CLAIMS_MIME) for row in output["rows"]]
-        claims += [row | {"chapter": chapter.file} for row in rows]
+        claims += [row | {"chapter": chapter.file} for row in results.claims(run)]
         seconds[chapter.name] = run.metadata.stdrl.cpu
     return {"claims": claims, "seconds": seconds}
 
@@ -66,12 +64,13 @@ def flags(chapters: list[Chapter], edition: str) -> list[str]:
     """Each verdict that the prose does not expect, and each of its asserts that failed."""
     found = []
     for chapter in (chapter for chapter in chapters if chapter.has_code):
+        run = results.stored(chapter, edition)
         found += [
             f"{row['id']}: {row['verdict']}, but written for {row['written_for']}"
-            for row in gather([chapter], edition)["claims"]
+            for row in results.claims(run)
             if row["verdict"] != row["written_for"]
         ]
-        checked = results.outputs(results.stored(chapter, edition), PROSE_MIME)
+        checked = results.outputs(run, PROSE_MIME)
         found += [f"{chapter.file}.md: {line}" for cell in checked for line in cell["failed"]]
     return found
 

@@ -14,6 +14,12 @@ from typing import Any
 from ci.book.chapter import Chapter, is_stub
 
 NUMPY = "import numpy as np"  # every answer may rely on it
+SPOIL = """
+def spoiled(x):
+    if callable(x):
+        return lambda *given: spoiled(x(*given))
+    return [spoiled(part) for part in x] if isinstance(x, list | tuple) else 3 * x + 1
+"""
 
 
 def is_given(cell: Any) -> bool:
@@ -54,9 +60,20 @@ class Exercise:
 
     given: str
     stub: str  # without its call of the check
-    call: str
+    ending: str  # that call, with the line breaks before it
     answer: str
     in_page: bool  # or else it needs the compiled library, and so a notebook
+
+    @property
+    def call(self) -> str:
+        return self.ending.strip()
+
+    @property
+    def spoiling(self) -> str:
+        """Code that turns a right answer into a wrong one, when it is run after it."""
+        first = ast.parse(self.call, mode="eval").body.args[0]  # type: ignore[attr-defined]
+        names = [x.id for x in ast.walk(first) if isinstance(x, ast.Name)]
+        return SPOIL + "".join(f"{name} = spoiled({name})\n" for name in names)
 
     @property
     def name(self) -> str:
@@ -69,11 +86,11 @@ def exercises_of(cells: list[Any]) -> list[tuple[Exercise, Any, Any]]:
     code, found = [cell for cell in cells if cell.cell_type == "code"], []
     for before, cell, answer in zip(code, code[1:], code[2:], strict=False):
         if is_stub(cell):
-            stub, _, call = cell.source.rpartition("\n")
+            stub = cell.source.rpartition("\n")[0].rstrip()
             exercise = Exercise(
                 given=before.source if is_given(before) else "",
-                stub=stub.rstrip(),
-                call=call,
+                stub=stub,
+                ending=cell.source.removeprefix(stub),
                 answer=answer.source,
                 in_page="notebook" not in cell.metadata.tags,
             )
@@ -83,6 +100,11 @@ def exercises_of(cells: list[Any]) -> list[tuple[Exercise, Any, Any]]:
 
 def checks_module(chapter: Chapter) -> str:
     return f"stdrl_lib.book.{chapter.name.replace('-', '_')}.checks"
+
+
+def preamble(checks: str) -> str:
+    """The code that runs before every answer, given the name of the module that has its check."""
+    return f"{NUMPY}\nimport {checks} as check"
 
 
 def _text(code: str) -> str:
@@ -102,11 +124,10 @@ def as_html(exercise: Exercise, chapter: Chapter) -> str:
     if exercise.given:
         listing = f'<pre tabindex="0">{_text(exercise.given)}</pre>'
         given = f'<details class="given on-screen"><summary>The data</summary>{listing}</details>'
-    preamble = f"{NUMPY}\nimport {checks_module(chapter)} as check"
     data = {
         "name": exercise.name,
-        "call": exercise.call,
-        "preamble": preamble,
+        "ending": exercise.ending,
+        "preamble": preamble(checks_module(chapter)),
         "notebook": notebook,
     }
     attributes = " ".join(f'data-{key}="{_text(value)}"' for key, value in data.items())

@@ -1,20 +1,20 @@
 """Called from hidden cells, so that all that the site needs ends up in the executed notebook."""
 
 import base64
+import re
 import sys
-from inspect import isfunction
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
-import numpy as np
 import psutil
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ci.book import prose
 from ci.book.chapter import ROOT
-from ci.book.exercises import Exercise, assigned
+from ci.book.exercises import Exercise, assigned, preamble
+from stdrl_lib.book.kit import in_page
 from stdrl_lib.book.kit.claim import DIGITS
 from stdrl_lib.book.kit.marks import UNANSWERED
 from stdrl_lib.figures.style import Plot
@@ -22,6 +22,7 @@ from stdrl_lib.figures.style import Plot
 FIGURE_MIME = "application/vnd.stdrl.figure+json"
 REPORT_MIME = "application/vnd.stdrl.report+json"
 PROSE_MIME = "application/vnd.stdrl.prose+json"
+HOW_IT_IS_WRONG = r" is too (high|low)|\nInput: .*\nReturned: .*\nExpected: "  # a mark must say it
 
 
 def _downloads(plot: Plot) -> dict[str, Any]:
@@ -65,28 +66,27 @@ def check_prose(source: str) -> None:
         display({PROSE_MIME: {"failed": prose.failures(source, shell.user_ns)}}, raw=True)
 
 
-def _spoiled(answer: Any) -> Any:
-    if isinstance(answer, list | tuple):
-        return [_spoiled(part) for part in answer]
-    return (lambda *given: _spoiled(answer(*given))) if isfunction(answer) else 3 * answer + 1
-
-
 def mark(exercise: Exercise) -> None:
-    """After a solution: its check must pass it, but neither a spoiled answer nor the bare stub.
+    """After a solution, try its check on that solution, on a wrong answer, and on the bare stub.
 
-    The check sees only what the stub defines and what is given. So does the answer itself, if the
-    exercise is to run in the page.
+    They are marked just as the page marks them, so they see none of the chapter's own names. The
+    exception is an exercise for the notebook, whose solution has just run among those names.
     """
     shell: Any = get_ipython()
     chapter = shell.user_ns
-    known = {name: chapter[name] for name in ["check", *assigned(exercise.given)]}
-    blank, solved = (known | {"np": np} if exercise.in_page else dict(chapter) for _ in range(2))
-    exec(exercise.stub, blank)
-    if exercise.in_page:
-        exec(exercise.answer, solved)
-    seen = known | {name: solved[name] for name in assigned(exercise.stub) if name in solved}
-    check = getattr(chapter["check"], exercise.name)
-    answer, *data = eval(f"[{exercise.call.partition('(')[2][:-1]}]", seen)
-    assert check(answer, *data).right, f"the solution fails: {check(answer, *data)}"
-    assert not check(_spoiled(answer), *data).right, f"{exercise.name} passes a wrong answer"
-    assert eval(exercise.call, blank) == UNANSWERED, f"{exercise.name} takes its stub for an answer"
+    given = [f"{name} = {chapter[name]!r}" for name in assigned(exercise.given)]
+    before = "\n".join([preamble(chapter["check"].__name__), *given])
+    stub, answer = exercise.stub, exercise.answer
+    if not exercise.in_page:
+        solved = [name for name in assigned(stub) if name in chapter]
+        stub, answer = (
+            f"from __main__ import *\n{stub}",
+            f"from __main__ import {', '.join(solved)}",
+        )
+    right, wrong, blank = (
+        in_page.mark(before, code, exercise.call)
+        for code in (answer, answer + exercise.spoiling, stub)
+    )
+    assert right.right, f"{exercise.name} fails its solution: {right}"
+    assert re.search(HOW_IT_IS_WRONG, wrong.message), f"{exercise.name} on a wrong answer: {wrong}"
+    assert blank == UNANSWERED, f"{exercise.name} takes its stub for an answer: {blank}"

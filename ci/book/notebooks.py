@@ -130,8 +130,7 @@ def for_download(executed: Any, *, student: bool, site_url: str = "") -> Any:
     source = copy.deepcopy(executed.cells)
     for exercise, stub, answer in exercises_of(source):
         stub.metadata["exercise"] = exercise.name  # by which the page fills in a reader's answer
-        gap = "\n\n\n" if exercise.answer.startswith("def ") else "\n"
-        answer.source += gap + exercise.call
+        answer.source += exercise.ending
     quick = student and any("slow" in cell.metadata.get("tags", []) for cell in source)
     hint = "" if site_url else "Save it beside this notebook."
     wheel = f"{site_url.rstrip('/') or '.'}/{WHEEL}"

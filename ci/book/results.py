@@ -22,7 +22,7 @@ from ci.book.chapter import ROOT, SOLUTION, BuildError, Chapter, edition_of, is_
 from ci.book.in_kernel import REPORT_MIME
 from stdrl_lib._support.caching.fingerprint import code_digest
 from stdrl_lib._support.caching.machine import this_machine
-from stdrl_lib.book.kit.display import SOURCE_MIME, listing, typeset
+from stdrl_lib.book.kit.display import CLAIMS_MIME, SOURCE_MIME, listing, typeset
 
 WORDS_PER_MINUTE = 160
 READING_TIME = "reading_time"  # the one field that the prose itself decides
@@ -133,6 +133,11 @@ def outputs(notebook: Any, mime: str) -> list[Any]:
     """Every output of one type, in order."""
     found = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
     return [data[mime] for data in found if mime in data]
+
+
+def claims(notebook: Any) -> list[dict[str, Any]]:
+    """Every claim that a chapter's run graded."""
+    return [row for output in outputs(notebook, CLAIMS_MIME) for row in output["rows"]]
 
 
 def _minutes(cells: list[Any]) -> int:

@@ -138,7 +138,7 @@ def stage_book(chapters: list[Chapter], edition: str, stage: Path, site_url: str
     for file in "_config.yml", "_toc.yml":
         shutil.copy(ROOT / file, stage / file)
     shutil.copy(ROOT / "chapters/reference/references.bib", stage / "chapters/reference")
-    with_exercises = [chapter for chapter in chapters if ":tags: [stub" in chapter.text]
+    with_exercises = [chapter for chapter in chapters if chapter.has_exercises]
     scripts = page_python.add(with_exercises, stage / "_assets") if with_exercises else ""
     for chapter in chapters:
         _page(chapter, edition, stage, site_url, scripts)

@@ -6,7 +6,6 @@ from ci.book import results
 from ci.book.chapter import Chapter, all_chapters
 from ci.book.in_kernel import FIGURE_MIME, REPORT_MIME
 from ci.record.stored import Pages, digest
-from stdrl_lib.book.kit.display import CLAIMS_MIME
 
 OF_A_CLAIM = "verdict", "estimate", "interval", "finding"
 OF_THE_BUILD = "offline"  # this field depends on whether the downloads were made, and is no result
@@ -25,9 +24,9 @@ def _printed(output: Any) -> str:
 
 def _page(chapter: Chapter, edition: str) -> dict[str, Any]:
     notebook, run = results.assemble(chapter, edition), results.stored(chapter, edition)
-    found: dict[str, Any] = {}
-    for claims in results.outputs(run, CLAIMS_MIME):
-        found |= {f"claim {x['id']}": {key: x[key] for key in OF_A_CLAIM} for x in claims["rows"]}
+    found: dict[str, Any] = {
+        f"claim {x['id']}": {key: x[key] for key in OF_A_CLAIM} for x in results.claims(run)
+    }
     printed = ""
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

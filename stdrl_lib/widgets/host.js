@@ -1,4 +1,5 @@
 // Runs a lab's view without ipywidgets: the browser's own controls, and a model that holds the state.
+// A bad number in a box never reaches the model: sliders.js refuses it, here as under ipywidgets.
 import { html, tidy } from "./draw.js";
 import { onGesture } from "./gestures.js";
 

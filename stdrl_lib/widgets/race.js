@@ -61,6 +61,18 @@ function render(view) {
   let race = null; // the latest entry that was raced, with each learner's runs as its `results`
   let tuning = null; // the `id` of the latest that was tuned, and whether its α is `atEdge`
 
+  /** The rivals' results on one seed. They never change, so only the first race plays them. */
+  const played = new Map(tracks.map((track) => [track, []]));
+  async function rivalsOn(track, run, play) {
+    if (!played.get(track)[run]) {
+      const results = [];
+      for (const rival of track.rivals)
+        results.push(await play({ track, run, learner: { ...table1, ...rival }, code: null }));
+      played.get(track)[run] = results;
+    }
+    return played.get(track)[run];
+  }
+
   function runRace() {
     jobs.run(async (play, say) => {
       race = { ...entry(), results: names.map(() => []) };
@@ -68,11 +80,8 @@ function render(view) {
       redraw();
       for (let run = 0; run < batch.runs; run++) {
         say(`${run} of ${batch.runs} seeds are done.`);
-        const seed = [];
-        for (const [i, own] of learners.entries())
-          seed.push(
-            await play({ track, run, learner: { ...table1, ...own }, code: i ? null : code }),
-          );
+        const seed = [await play({ track, run, learner: { ...table1, ...learners[0] }, code })];
+        seed.push(...(await rivalsOn(track, run, play)));
         seed.forEach((one, i) => results[i].push(one));
         redraw();
       }

@@ -9,29 +9,25 @@
   const answers = new Map(); // for each name, a function that gives the answer with its check
   let running = null; // the one check that is under way
 
-  function make(tag, properties, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  }
   const button = (text, onclick, more) =>
-    make("button", { type: "button", onclick, ...more }, text);
+    makeElement("button", { type: "button", onclick, ...more }, text);
 
   async function enliven(exercise) {
-    const { name, call, notebook } = exercise.dataset;
+    const { name, ending, notebook } = exercise.dataset;
+    const call = ending.trim();
     const given = exercise.querySelector(".given pre")?.textContent ?? "";
     const preamble = `${exercise.dataset.preamble}\n${given}`;
     const stub = exercise.querySelector(".stub");
     const store = inPage.kept(name);
     let code = store.get() ?? stub.textContent;
     let beforeReset = null;
-    answers.set(name, () => code.trimEnd() + (/^def /m.test(code) ? "\n\n\n" : "\n") + call);
+    answers.set(name, () => code.trimEnd() + ending);
 
-    const news = make("span", { className: "news", role: "status" });
-    const bar = make("progress", { hidden: true, ariaLabel: "Loading Python" });
-    const printed = make("pre", { className: "printed", tabIndex: 0 });
-    const mark = make("div", { className: "mark", role: "status" });
-    const warning = make("p", { className: "warning-line", role: "status" });
+    const news = makeElement("span", { className: "news", role: "status" });
+    const bar = makeElement("progress", { hidden: true, ariaLabel: "Loading Python" });
+    const printed = makeElement("pre", { className: "printed", tabIndex: 0 });
+    const mark = makeElement("div", { className: "mark", role: "status" });
+    const warning = makeElement("p", { className: "warning-line", role: "status" });
     const check = button("Check", run, { className: "primary" });
     const stop = button("Stop", () => (running.abort(), check.focus()), { hidden: true });
     const reset = button("Reset", resetOrUndo);
@@ -41,7 +37,7 @@
       mark.replaceChildren(...content);
     }
     function offerNotebook(reason) {
-      const link = make("a", { href: notebook, download: "" }, "the student’s notebook");
+      const link = makeElement("a", { href: notebook, download: "" }, "the student’s notebook");
       show("trouble", `${reason} You can also do this exercise in `, link, ".");
     }
     function keep(text) {
@@ -94,7 +90,7 @@
       .editor(exercise, { code, label, onEdit, onRun: run })
       .catch(() => offerNotebook("The editor did not load."));
     if (!editor) return exercise.append(mark);
-    const buttons = make("div", { className: "buttons" }, check, stop, reset, bar, news);
+    const buttons = makeElement("div", { className: "buttons" }, check, stop, reset, bar, news);
     stub.after(editor.element, buttons, printed, mark, warning);
   }
 
@@ -109,7 +105,7 @@
         type: "application/x-ipynb+json",
       });
       const name = address.split("/").at(-1).replace("student", "answers");
-      make("a", { href: URL.createObjectURL(file), download: name }).click();
+      makeElement("a", { href: URL.createObjectURL(file), download: name }).click();
     } catch {
       target.after(" The notebook did not load. Please try again.");
     }
@@ -120,8 +116,9 @@
   const about =
     `Your answers run in this browser, and stay in it. The first check loads Python ` +
     `(${inPage.megabytes} MB), with NumPy as np.`;
-  const keys = make("span", { className: "keys" }, ` ${KEYS}`);
-  const intro = make("div", { className: "exercise about on-screen" }, make("p", {}, about, keys));
+  const keys = makeElement("span", { className: "keys" }, ` ${KEYS}`);
+  const intro = makeElement("div", { className: "exercise about on-screen" });
+  intro.append(makeElement("p", {}, about, keys));
   intro.append(button("Download the notebook with my answers", download));
   exercises[0].closest("section").querySelector("h2").after(intro);
 })();

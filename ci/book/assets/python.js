@@ -4,12 +4,13 @@ window.inPage = (() => {
   const here = document.currentScript.src;
   const { stem, megabytes } = document.currentScript.dataset;
   const loaded = new Map();
+  let downloaded = null; // kept, so that Python starts again quickly after it has been stopped
 
   /** The value that a script of the site hands over. One that failed is tried again next time. */
   function payload(path) {
     const src = new URL(path, here).href;
     const load = (resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src });
+      const script = makeElement("script", { src });
       script.onload = () => resolve(script.payload);
       script.onerror = () => (loaded.delete(src), reject(new Error("a file did not load")));
       document.head.append(script);
@@ -21,7 +22,11 @@ window.inPage = (() => {
   /** An editor, once `place` comes near the screen. editor.js has its options. */
   async function editor(place, options) {
     await new Promise((resolve) => {
-      const arrived = (entries) => entries.some((entry) => entry.isIntersecting) && resolve();
+      function arrived(entries, observer) {
+        if (!entries.some((entry) => entry.isIntersecting)) return;
+        observer.disconnect();
+        resolve();
+      }
       new IntersectionObserver(arrived, { rootMargin: "1200px" }).observe(place);
     });
     return (await payload("vendor/editor.js"))(options);
@@ -66,7 +71,8 @@ window.inPage = (() => {
       });
 
     async function start({ signal, report }) {
-      const [script, archive] = await download((...news) => signal.aborted || report(...news));
+      downloaded ??= await download((...news) => signal.aborted || report(...news));
+      const [script, archive] = downloaded;
       signal.throwIfAborted();
       report("Starting Python…", 1);
       // From the disk, Chromium refuses a module worker that is made from a blob.

@@ -50,22 +50,19 @@
     return ranked.sort((a, b) => b.score - a.score);
   }
 
-  function make(tag, ...children) {
-    const element = document.createElement(tag);
-    element.append(...children);
-    return element;
-  }
-
   /** A passage around its first match, with the matches marked, and a link to it. */
   function excerpt(page, { anchor, text }, anyWord) {
     const at = text.search(anyWord);
     const start = at > AROUND ? text.indexOf(" ", at - AROUND) + 1 : 0;
     const end = text.indexOf(" ", at + AROUND);
     const shown = `${start ? "… " : ""}${end < 0 ? text.slice(start) : `${text.slice(start, end)} …`}`;
-    const parts = shown.split(anyWord).map((part, i) => (i % 2 ? make("mark", part) : part));
+    const parts = shown
+      .split(anyWord)
+      .map((part, i) => (i % 2 ? makeElement("mark", {}, part) : part));
     const highlight = [...new Set(text.split(anyWord).filter((_, i) => i % 2))].join(" ");
     const href = `${page}?${new URLSearchParams({ highlight })}#${anchor}`;
-    return { href, line: make("p", ...parts, " ", Object.assign(make("a", "Go there"), { href })) };
+    const link = makeElement("a", { href }, "Go there");
+    return { href, line: makeElement("p", {}, ...parts, " ", link) };
   }
 
   const query = (new URLSearchParams(location.search).get("q") ?? "").slice(0, 200);
@@ -78,10 +75,10 @@
   const anyWord = new RegExp(`(${words.map(pattern).join("|")})`, "iu");
   const items = search(words).map(({ page, title, hits }) => {
     const excerpts = hits.map((hit) => excerpt(page, hit, anyWord));
-    const heading = make("h2", Object.assign(make("a", title), { href: excerpts[0].href }));
-    return make("li", heading, ...excerpts.map(({ line }) => line));
+    const heading = makeElement("h2", {}, makeElement("a", { href: excerpts[0].href }, title));
+    return makeElement("li", {}, heading, ...excerpts.map(({ line }) => line));
   });
   const count = `${items.length || "No"} ${items.length > 1 ? "pages have" : "page has"} “${query}”.`;
-  const list = Object.assign(make("ul", ...items), { className: "found" });
-  document.getElementById("search-results").append(make("p", count), list);
+  const list = makeElement("ul", { className: "found" }, ...items);
+  document.getElementById("search-results").append(makeElement("p", {}, count), list);
 })();

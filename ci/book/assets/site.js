@@ -1,5 +1,12 @@
 // Small repairs to the theme, for every page. It runs before the other scripts.
 
+/** An element, for the site's other scripts. Strings among the children stay plain text. */
+function makeElement(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
 // A browser may refuse storage, and the theme does not expect that. So it gets one that forgets.
 try {
   localStorage.length;

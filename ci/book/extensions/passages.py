@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def _symbol(command: re.Match[str]) -> str:
 
 def _readable(block: Any) -> str:
     """A block's text, with its formulas as near to plain text as is easy."""
-    copy = BeautifulSoup(str(block), "html.parser")
+    copy = deepcopy(block)
     for part in copy.select(UNLISTED):
         part.decompose()
     for formula in copy.select(".math"):
