@@ -13,8 +13,10 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from ci.book import vendor
 from ci.book.build import PUBLISHED, flags, gather
 from ci.book.chapter import ROOT, all_chapters, find
+from ci.book.page_python import PYODIDE
 from stdrl_lib.book.kit.claim import VERDICTS
 from stdrl_lib.book.kit.overview import TITLES
 
@@ -206,8 +208,8 @@ def test_no_best_value_on_the_pendulum_lies_at_an_edge(site):
 
 
 def test_the_scripts_of_others_come_with_their_licences(site):
-    vendor = site / "_static/vendor"
-    assert b"MIT license" in (vendor / "require.js").read_bytes()[:300]
+    folder = site / "_static/vendor"
+    assert b"MIT license" in (folder / "require.js").read_bytes()[:300]
     for name in (
         "anywidget",
         "ipywidgets",
@@ -217,8 +219,28 @@ def test_the_scripts_of_others_come_with_their_licences(site):
         "numpy",
         "codemirror",
     ):
-        [licence] = vendor.glob(f"LICENSE-{name}*")
+        [licence] = folder.glob(f"LICENSE-{name}*")
         assert b"copyright" in licence.read_bytes().lower()
+
+
+def test_the_libraries_inside_pyodide_come_with_their_notices(site):
+    """Each is known by a name that it leaves in Pyodide's compiled code."""
+    signs = {
+        "libffi": b"ffi_call",
+        "Zstandard": b"ZSTD_",
+        "libmpdec": b"mpd_",
+        "HACL*": b"Hacl_",
+        "Expat": b"XML_Parse",
+        "bzip2": b"BZ2_",
+        "zlib": b"inflate",
+        "mimalloc": b"mimalloc",
+        "Emscripten": b"emscripten_",
+    }
+    [compiled] = vendor.files_of(PYODIDE, ["pyodide.asm.wasm"]).values()
+    notices = (site / "_static/vendor/LICENSE-pyodide.txt").read_text(encoding="utf-8")
+    for library, sign in signs.items():
+        assert sign in compiled and f"\n{library}: Copyright" in notices, library
+    assert "Permission is hereby granted" in notices and "Redistributions in binary form" in notices
 
 
 def test_the_front_page_can_be_drafted_before_any_lesson_has_run(tmp_path):
