@@ -13,11 +13,20 @@ from typing import BinaryIO
 import pandas as pd
 
 from stdrl_lib._support.checks import InputError
-from stdrl_lib._support.streams import descriptor, is_stream
+from stdrl_lib._support.streams import are_one_file, descriptor, is_stream
 
 
 def _draft(path: Path) -> Path:
     return path.resolve().with_name(f".{uuid.uuid4().hex}.part")
+
+
+def _can_be_replaced(path: Path) -> bool:
+    """We try to open the file, since on Windows nothing else shows that Excel has locked it."""
+    try:
+        path.open("r+b").close()
+    except (PermissionError, IsADirectoryError):
+        return False
+    return True
 
 
 def check_writable(name: str, path: Path) -> None:
@@ -25,8 +34,11 @@ def check_writable(name: str, path: Path) -> None:
     try:
         if is_stream(path):
             return
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            raise InputError(f"{name} cannot be written: {path} is not a writable file")
+        if path.exists() and not _can_be_replaced(path):
+            raise InputError(
+                f"{name} cannot be written: {path} is not a writable file, or another program has "
+                "it open"
+            )
         draft = _draft(path)
         draft.touch()
         draft.unlink()
@@ -42,7 +54,7 @@ def check_outputs(outputs: dict[str, Path | None], inputs: dict[str, Path] | Non
             continue
         check_writable(name, path)
         for other_name, other in taken.items():
-            linked = path.exists() and other.exists() and path.samefile(other)
+            linked = path.exists() and other.exists() and are_one_file(path.stat(), other.stat())
             # Letter case is ignored, as it is by the usual disks of Windows and macOS.
             if linked or str(path.resolve()).lower() == str(other.resolve()).lower():
                 raise InputError(f"{name} would replace {other_name}: both are {path}")

@@ -42,6 +42,53 @@ def test_a_full_disk_is_named_with_its_path():
         files.write(Path("/dev/full"), b"results")
 
 
+def test_files_that_have_no_number_are_not_all_one_file(tmp_path, monkeypatch):
+    """On Windows, a console and the files of some network drives all have the number 0."""
+    data, out = tmp_path / "data.csv", tmp_path / "out.csv"
+    data.touch()
+    out.touch()
+    numberless = os.stat_result((out.stat().st_mode, *[0] * 9))
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "stat", lambda *_, **__: numberless)
+        patch.setattr(os, "fstat", lambda _: numberless)
+        files.check_outputs({"out": out}, {"the data": data})
+        files.write(out, b"results")
+    assert out.read_bytes() == b"results"
+
+
+def test_the_null_device_takes_any_output():
+    files.check_outputs({"out": Path(os.devnull)})
+    files.write(Path(os.devnull), b"results")
+    assert Path(os.devnull).read_bytes() == b""
+
+
+@pytest.fixture
+def held_by_excel(tmp_path, monkeypatch):
+    """A file that another program has open, and lets others only read."""
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"old")
+    if os.name == "nt":
+        import _winapi
+
+        share_read = 1
+        access = _winapi.GENERIC_READ | _winapi.GENERIC_WRITE
+        handle = _winapi.CreateFile(str(path), access, share_read, 0, _winapi.OPEN_EXISTING, 0, 0)
+        yield path
+        _winapi.CloseHandle(handle)
+    else:  # other systems have no such lock, so it is imitated
+
+        def refuse(*_):
+            raise PermissionError(13, "Permission denied")
+
+        monkeypatch.setattr(Path, "open", refuse)
+        yield path
+
+
+def test_a_file_that_excel_has_open_is_refused_before_any_work(held_by_excel):
+    with pytest.raises(InputError, match=r"out cannot be written.*a\.csv.*another program"):
+        files.check_outputs({"out": held_by_excel})
+
+
 def test_a_folder_that_denies_access_is_tried_once(tmp_path, monkeypatch):
     attempts = []
 
