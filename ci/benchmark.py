@@ -2,4 +2,4 @@
 
 import bootstrap
 
-bootstrap.run("ci.benchmarks.record")
+bootstrap.run("ci.benchmarks.record", group="test")

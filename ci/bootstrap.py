@@ -13,9 +13,12 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "ci" / "requirements.txt"
 
 
-def install() -> None:
-    """Do nothing if the environment already matches the pins."""
-    stamp = VENV / "stdrl-pins"
+def install(group: str) -> None:
+    """Install the library and one of the dependency groups of `pyproject.toml`, as they are pinned.
+
+    Nothing is done if that has been done before, and the pins have not changed since.
+    """
+    stamp = VENV / f"stdrl-{group}"
     wanted = hashlib.sha256(
         PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     ).hexdigest()
@@ -24,22 +27,26 @@ def install() -> None:
     print("Installing the pinned packages into .venv", flush=True)
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    for other in VENV.glob("stdrl-*"):  # other pins may change the packages that groups share
+        if other.read_text(encoding="utf-8") != wanted:
+            other.unlink()
     uv = next(pin for pin in PINS.read_text(encoding="utf-8").split() if pin.startswith("uv=="))
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", uv], check=True)
-    packages = ["--quiet", "--python", str(PYTHON), "-r", str(PINS), "-e", str(ROOT)]
     # Without bytecode, a Python that may not write its own would recompile at every start.
+    options = ["--quiet", "--python", str(PYTHON), "--compile-bytecode"]
+    packages = ["--constraint", "ci/requirements.txt", "--group", group, "--editable", "."]
     subprocess.run(
-        [PYTHON, "-m", "uv", "pip", "install", "--compile-bytecode", *packages], check=True
+        [PYTHON, "-m", "uv", "pip", "install", *options, *packages], cwd=ROOT, check=True
     )
     stamp.write_text(wanted, encoding="utf-8")
 
 
-def run(module: str) -> None:
+def run(module: str, group: str) -> None:
     """Run a module inside the environment, with this command's arguments, and exit as it does."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("stdrl needs Python 3.11 or newer")
     try:
-        install()
+        install(group)
     except subprocess.CalledProcessError:
         sys.exit("The packages could not be installed: see the message above")
     os.chdir(ROOT)

@@ -2,4 +2,4 @@
 
 import bootstrap
 
-bootstrap.run("ci.book.build")
+bootstrap.run("ci.book.build", group="book")

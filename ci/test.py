@@ -1,5 +1,7 @@
-"""Run every check: `python ci/test.py`. Add `--help` for the options."""
+"""Run the checks: `python ci/test.py`, or with `--all` every one. Add `--help` for the options."""
+
+import sys
 
 import bootstrap
 
-bootstrap.run("ci.suite")
+bootstrap.run("ci.suite", group="browsers" if "--all" in sys.argv else "test")

@@ -26,6 +26,7 @@ from ci.book.chapter import (
 )
 from ci.book.execute import execute_all
 from ci.book.in_kernel import PROSE_MIME
+from ci.book.lock import one_build_at_a_time
 from ci.book.stage import stage_book
 from ci.record import of_build, short_runs, stored
 
@@ -116,16 +117,25 @@ def publish(built: Path, site: Path) -> None:
     shutil.rmtree(old, ignore_errors=True)
 
 
-def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
-    """Build the whole site. A chapter runs only if its last results are out of date."""
-    chapters, commit, edition = all_chapters(), _commit(), edition_of(parameters)
+def run_chapters(args: argparse.Namespace, parameters: dict[str, Any]) -> dict[str, Any]:
+    """Run each chapter whose last results are out of date. Returns what `gather` finds in them.
+
+    The lessons come first, since the front page and the closing pages sum them up.
+    """
+    chapters = all_chapters()
     lessons = [chapter for chapter in chapters if chapter.is_lesson]
     forced = chapters if args.fresh else [find(name) for name in args.chapter or []]
     execute_all(lessons, parameters, forced)
-    summary = gather(lessons, edition)
-    summary |= {"commit": commit, "downloads": args.downloads}
+    summary = gather(lessons, edition_of(parameters))
+    summary |= {"commit": _commit(), "downloads": args.downloads}
     execute_all([x for x in chapters if not x.is_lesson], parameters | summary, forced)
+    return summary
 
+
+def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
+    """Run the chapters, and build the whole site from their outputs."""
+    summary = run_chapters(args, parameters)
+    chapters, edition = all_chapters(), edition_of(parameters)
     print("Making the site", flush=True)
     stage = BUILD / "stage" / edition
     stage_book(chapters, edition, stage, os.environ.get("STDRL_SITE_URL", ""))
@@ -133,7 +143,7 @@ def build(args: argparse.Namespace, parameters: dict[str, Any]) -> Path:
     if missing := [c.file for c in chapters if not (site / f"{c.file}.html").exists()]:
         raise BuildError(f"Jupyter Book wrote no page for {', '.join(missing)}")
     rows = [
-        {key: row[key] for key in PUBLISHED} | {"scale": args.scale, "commit": commit}
+        {key: row[key] for key in PUBLISHED} | {"scale": args.scale, "commit": summary["commit"]}
         for row in summary["claims"]
     ]
     text = json.dumps(rows, indent=1, ensure_ascii=False, allow_nan=False)
@@ -197,6 +207,7 @@ def _arguments() -> argparse.Namespace:
     )
     add("--chapter", nargs="+", metavar="NAME", help="run these again, even if they are current")
     add("--draft", metavar="NAME", help="build this one page alone, in _build/draft")
+    add("--no-site", action="store_true", help="only run the chapters, as the tests do")
     add("--fresh", action="store_true", help="run everything again, from an empty cache")
     add("--downloads", action="store_true", help="also make the PDF and the zip (needs Chromium)")
     add("--effort", type=int, default=1, help="scale up the comparisons beyond the papers")
@@ -209,7 +220,8 @@ def _arguments() -> argparse.Namespace:
     add("--seed", type=int, default=0, help="repeat the reported runs on others, in _build/seed-N")
     add("--record", action="store_true", help="renew the record, and list the pages that moved")
     args = parser.parse_args()
-    args.as_published = args.scale == "paper" and args.effort == 1 and not (args.draft or args.seed)
+    args.as_published = args.scale == "paper" and args.effort == 1 and not args.seed
+    args.as_published &= not (args.draft or args.no_site)
     if args.record and not args.as_published:
         parser.error("--record needs the whole book, at its usual scale, effort and seed")
     if args.record and stored.software()["platform"] != stored.PLATFORM:
@@ -218,6 +230,8 @@ def _arguments() -> argparse.Namespace:
         parser.error("--retune stores the searches of the usual effort")
     if args.seed < 0 or (args.seed and args.scale != "paper"):
         parser.error("--seed must be a whole number from 0, and needs the paper's scale")
+    if args.no_site and (args.draft or args.downloads):
+        parser.error("--draft and --downloads make a site, so they do not go with --no-site")
     if args.effort < 1:
         parser.error("--effort must be at least 1")
     if args.downloads and not find_chromium():
@@ -225,34 +239,45 @@ def _arguments() -> argparse.Namespace:
     return args
 
 
-def main() -> None:
-    args = _arguments()
+def _make(args: argparse.Namespace, parameters: dict[str, Any]) -> str:
+    """Do what the options ask for, and say what was made."""
+    if args.retune is not None:
+        retune(args.retune, parameters)
+    if args.no_site:
+        run_chapters(args, parameters)
+        return "Ran the chapters"
+    page = (
+        draft(find(args.draft), parameters, args.fresh) if args.draft else build(args, parameters)
+    )
+    return f"Built {page.relative_to(ROOT)}"
+
+
+def _make_and_report(args: argparse.Namespace) -> None:
     parameters = {"scale": args.scale, "effort": args.effort, "seed": SEEDS_IN_A_BUILD * args.seed}
     start = time.monotonic()
-    with tempfile.TemporaryDirectory() as empty:
-        if args.fresh:
-            os.environ["STDRL_CACHE"] = empty
-        try:
-            if args.retune is not None:
-                retune(args.retune, parameters)
-            page = (
-                draft(find(args.draft), parameters, args.fresh)
-                if args.draft
-                else build(args, parameters)
-            )
-        except BuildError as error:
-            sys.exit(f"Build failed, and the last site is unchanged: {error}")
-        except KeyboardInterrupt:
-            sys.exit("Build interrupted, and the last site is unchanged")
+    made = _make(args, parameters)
     if args.scale == "paper":
         built = [find(args.draft)] if args.draft else all_chapters()
         for flag in flags(built, edition_of(parameters)):
             print(f"FLAG {flag}")
-    print(f"Built {page.relative_to(ROOT)} in {time.monotonic() - start:.0f} s")
+    print(f"{made} in {time.monotonic() - start:.0f} s")
     if args.as_published:
         compare_with_record(args.record)
     elif args.seed and not args.draft:
         print(stored.report_on_verdicts(of_build.pages(edition_of(parameters)), stored.read()))
+
+
+def main() -> None:
+    args = _arguments()
+    try:
+        with one_build_at_a_time(), tempfile.TemporaryDirectory() as empty:
+            if args.fresh:
+                os.environ["STDRL_CACHE"] = empty
+            _make_and_report(args)
+    except BuildError as error:
+        sys.exit(f"Build failed, and the last site is unchanged: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Build interrupted, and the last site is unchanged")
 
 
 if __name__ == "__main__":

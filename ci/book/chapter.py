@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jupytext
 import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -38,10 +37,6 @@ class Chapter:
     @property
     def has_code(self) -> bool:
         return "```{code-cell}" in self.text
-
-    @property
-    def has_exercises(self) -> bool:
-        return self.has_code and any(map(is_stub, jupytext.reads(self.text, "md:myst").cells))
 
     @property
     def is_lesson(self) -> bool:

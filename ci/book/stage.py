@@ -6,10 +6,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import jupytext
 import nbformat
 
 from ci.book import exercises, notebooks, page_python, results, vendor
-from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters
+from ci.book.chapter import ROOT, BuildError, Chapter, all_chapters, is_stub
 from ci.book.in_kernel import FIGURE_MIME
 from stdrl_lib.book.kit.display import CLAIMS_MIME
 
@@ -98,6 +99,10 @@ def _show_exercises(chapter: Chapter, notebook: Any) -> None:
     notebook.cells = [cell for cell in notebook.cells if not exercises.is_given(cell)]
 
 
+def _has_exercises(chapter: Chapter) -> bool:
+    return chapter.is_lesson and any(map(is_stub, jupytext.reads(chapter.text, "md:myst").cells))
+
+
 def _page(chapter: Chapter, edition: str, stage: Path, site_url: str, scripts: str) -> None:
     target, notice = stage / chapter.file, PREVIEW if edition == "smoke" else ""
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -138,7 +143,7 @@ def stage_book(chapters: list[Chapter], edition: str, stage: Path, site_url: str
     for file in "_config.yml", "_toc.yml":
         shutil.copy(ROOT / file, stage / file)
     shutil.copy(ROOT / "chapters/reference/references.bib", stage / "chapters/reference")
-    with_exercises = [chapter for chapter in chapters if chapter.has_exercises]
+    with_exercises = [chapter for chapter in chapters if _has_exercises(chapter)]
     scripts = page_python.add(with_exercises, stage / "_assets") if with_exercises else ""
     for chapter in chapters:
         _page(chapter, edition, stage, site_url, scripts)

@@ -173,6 +173,22 @@ def test_a_search_is_made_only_when_that_is_asked_for(book):
     assert "It is 0.123." in page(book, "two", "draft/two/_build/html")
 
 
+def test_a_second_build_waits_until_the_first_has_ended_or_is_killed(book):
+    hold = "from ci.book.lock import *\nwith one_build_at_a_time(): print('held'); input()"
+    options = {"cwd": book, "stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-u", "-c", hold], **options) as first:
+        assert first.stdout.readline() == "held\n"
+        with subprocess.Popen(
+            [sys.executable, "-m", "ci.book.build", "--no-site"], **options
+        ) as second:
+            said = second.stdout.readline()
+            has_begun = (book / "_build/executed").exists()
+            first.kill()
+            assert "Another build is running" in said and not has_begun
+            assert "Ran the chapters" in second.communicate()[0]
+    assert not (book / "_build/html").exists()
+
+
 def test_a_bare_jupyter_book_build_names_the_right_command(book):
     done = python(book, "-c", "from jupyter_book.cli.main import main; main()", "build", ".")
     assert done.returncode != 0 and "python ci/build.py" in done.stdout
