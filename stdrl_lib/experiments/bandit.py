@@ -62,9 +62,9 @@ def first_weights(rat: Rat) -> np.ndarray:
 
 def session(model: Model, schedule: Schedule, seed: int, run: int) -> pd.DataFrame:
     """The choices of one session."""
-    own, maze = generator(seed, run).spawn(2)
-    chooser = brain_of(model, own) if isinstance(model, Rat) else QLearner(model, own)
-    return play(chooser, schedule, maze, run)
+    rng, schedule_rng = generator(seed, run).spawn(2)
+    chooser = brain_of(model, rng) if isinstance(model, Rat) else QLearner(model, rng)
+    return play(chooser, schedule, schedule_rng, run)
 
 
 def run_bandit(
@@ -168,9 +168,9 @@ def _stacked(trials: list[ByNucleus]) -> ByNucleus:
 
 def record_session(rat: Rat, schedule: Schedule, seed: int, run: int, wanted: Wanted) -> Recording:
     """Play the same session as `session` does, and record the rat's neurons."""
-    own, maze = generator(seed, run).spawn(2)
-    recorder = Recorder(rat, own, wanted)
-    trials = play(recorder, schedule, maze, run)
+    rng, schedule_rng = generator(seed, run).spawn(2)
+    recorder = Recorder(rat, rng, wanted)
+    trials = play(recorder, schedule, schedule_rng, run)
     kept = recorder.trials
     return Recording(
         trials=trials,

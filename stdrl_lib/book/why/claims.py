@@ -1,7 +1,5 @@
 """Why depression helps on the pendulum, and against what."""
 
-import pandas as pd
-
 from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim, least, listed
 from stdrl_lib.book.kit.evidence import (
     OF_A_RATIO,
@@ -153,14 +151,11 @@ def replayed(found: dict[str, dict[str, Replays]]) -> Claim:
     )
 
 
-def exploration(ours: pd.DataFrame, theirs: pd.DataFrame, trials: int) -> Claim:
-    """Kubota's own account, tested on the first `trials` trials of his own learners.
-
-    The two tables are for the learner with depression and the one without. Each is the result of
-    `Runs.exploration`, with the further column `standing` for the run's mean T_stand.
-    """
+def exploration(depressed: Runs, plain: Runs) -> Claim:
+    """Kubota's own account, tested on the first trials of his own learners."""
+    ours, theirs = depressed.exploration(), plain.exploration()
     actions, minds = (stats.ratio(ours[x], theirs[x]) for x in ("action_entropy", "greedy_changes"))
-    standing = stats.ratio(ours.standing, theirs.standing)
+    standing = stats.ratio(depressed.t_stand.mean(axis=1), plain.t_stand.mean(axis=1))
     return Claim(
         id="kubota-exploration",
         source=KUBOTA,
@@ -172,7 +167,7 @@ def exploration(ours: pd.DataFrame, theirs: pd.DataFrame, trials: int) -> Claim:
         f"{OF_A_RATIO} This does not test whether the exploration causes the gain.",
         estimate=actions,
         unit="times the entropy of actions",
-        finding=f"In its first {trials} trials, the agent with depression has "
+        finding=f"In its first {depressed.t_stand.shape[1]} trials, the agent with depression has "
         f"{actions:.2f} times the entropy of actions, changes its greedy action {minds:.2f} times "
         f"as often, and stands {standing:.2f} times as long.",
         holds=[larger(actions), larger(minds)],

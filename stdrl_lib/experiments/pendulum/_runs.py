@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -157,4 +158,8 @@ class Runs:
             the share of steps that leave their cell with another greedy action than it had last.
             `staying` is the share that end in the cell where they began.
         """
-        return pd.DataFrame(self._again(exploration_of_run))
+        return pd.DataFrame(self._explored)
+
+    @cached_property
+    def _explored(self) -> list[Any]:
+        return self._again(exploration_of_run)
