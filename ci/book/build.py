@@ -180,8 +180,8 @@ def retune(names: list[str], parameters: dict[str, Any]) -> None:
     """Search again, for some lessons or for all. Runs that are in the cache are not repeated."""
     searching = [x for x in all_chapters() if x.is_lesson and "book.tune(" in x.text]
     chosen = [find(name) for name in names] or searching
-    if idle := [chapter.name for chapter in chosen if chapter not in searching]:
-        raise BuildError(f"{', '.join(idle)} has no search")
+    if without := [chapter.name for chapter in chosen if chapter not in searching]:
+        raise BuildError(f"{', '.join(without)} has no search")
     print("Searching", flush=True)
     execute_all(chosen, parameters, chosen, retune=True)
     results.digests.cache_clear()  # the stored searches have changed

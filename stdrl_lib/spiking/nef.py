@@ -18,7 +18,9 @@ NOISE = 0.1  # that decoders assume in the rates, as a share of the highest
 MAX_NEURONS = 5000  # in one ensemble, since solving for decoders takes time cubic in this
 
 
-def taken(name: str, values: ArrayLike, shape: tuple[int, ...] | None = None) -> np.ndarray:
+def read_only_copy(
+    name: str, values: ArrayLike, shape: tuple[int, ...] | None = None
+) -> np.ndarray:
     """A checked copy of an array that was handed in, which nothing can change afterwards."""
     own = finite(name, values, shape).copy()
     own.flags.writeable = False
@@ -71,7 +73,7 @@ class Ensemble:
     def __post_init__(self) -> None:
         checks.number("radius", self.radius, 0, above=True)
         for name in "gain", "bias", "encoders", "points":
-            object.__setattr__(self, name, taken(name, getattr(self, name)))
+            object.__setattr__(self, name, read_only_copy(name, getattr(self, name)))
         if self.encoders.ndim != 2 or not self.encoders.size:
             raise checks.InputError("encoders must have a row for each neuron")
         finite("gain", self.gain, (self.n,))
@@ -147,7 +149,9 @@ def evaluate(function: Function | None, points: np.ndarray) -> np.ndarray:
     The function is given a copy of the points, so it may edit its argument.
     """
     checks.instance("function", function, Callable | None, "a function of an array of points")
-    values = points if function is None else taken("function's values", function(points.copy()))
+    values = (
+        points if function is None else read_only_copy("function's values", function(points.copy()))
+    )
     if values.shape[:1] != (len(points),):
         raise checks.InputError("function must map an array of points, a row each, to a row each")
     return values.reshape(len(points), -1)

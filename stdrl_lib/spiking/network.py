@@ -11,7 +11,7 @@ from stdrl_lib._support import checks
 from stdrl_lib._support.exact.matrices import product
 from stdrl_lib._support.users_code.snapshot import Snapshot, snapshot
 from stdrl_lib.spiking import nef
-from stdrl_lib.spiking.nef import Ensemble, Function, taken
+from stdrl_lib.spiking.nef import Ensemble, Function, read_only_copy
 from stdrl_lib.spiking.plasticity import Activity, PlasticityRule, Triplet
 
 TAU = 0.01  # a synapse's time constant, in seconds, unless another is given
@@ -186,7 +186,7 @@ class Network:
         self._known("pre", pre, [*self.inputs, *self.ensembles])
         ports = [*self.probes, *self.injected.values(), *(p.error for p in self.plastic)]
         self._known("post", post, [*self.ensembles, *ports])
-        values, matrix = _values(pre, function), taken("transform", transform)
+        values, matrix = _values(pre, function), read_only_copy("transform", transform)
         size = pre.dims if values is None else values.shape[1]
         matrix = matrix * np.eye(size) if matrix.ndim == 0 else np.atleast_2d(matrix)
         if matrix.shape != (post.dims, size):
@@ -250,10 +250,10 @@ class Network:
             post,
             Port(post.dims),
             rule_snapshot(rule),
-            taken("weights", weights, shape),
+            read_only_copy("weights", weights, shape),
             checks.number("tau", tau, 0),
-            taken("feedback", feedback, post.encoders.shape),
-            taken("pre_factor", pre_factor, (pre.n,)),
+            read_only_copy("feedback", feedback, post.encoders.shape),
+            read_only_copy("pre_factor", pre_factor, (pre.n,)),
         )
         self.plastic.append(plastic)
         return plastic
