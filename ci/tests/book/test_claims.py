@@ -76,10 +76,6 @@ def gains_by_grid(coarse_gains):
     }
 
 
-def explored(runs):
-    return runs.exploration().assign(standing=runs.t_stand.mean(axis=1))
-
-
 def watchers(helps):
     driver = Settings(alpha=0.3)
     tiring = Settings(alpha=0.1, mu=0.04 if helps else 0, rho=0.6 if helps else 0.1)
@@ -174,7 +170,7 @@ CLAIMS = {
     "book-timing": lambda true: why.timing(depressed(true), constant()),
     "book-replay": lambda true: why.replayed(watchers(true)),
     "kubota-exploration": lambda true: why.exploration(
-        explored(depressed(true, runs=96, trials=100)), explored(constant(runs=96, trials=100)), 100
+        depressed(true, runs=96, trials=100), constant(runs=96, trials=100)
     ),
     "kubota-coarse-or-slow": lambda true: why.coarse_or_slow(grids(true)),
     "book-coarse-gains-more": lambda true: why.coarse_gains_more(gains_by_grid(true)),
@@ -195,6 +191,7 @@ CLAIMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_claim_passes_where_it_is_true_and_fails_where_it_is_false(name):
     spiking.assert_told_apart(name, CLAIMS[name])

@@ -127,6 +127,7 @@ def assert_told_apart(name, claim):
     assert broken.verdict in ("not reproduced", "did not hold"), broken.finding
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_claim_passes_where_it_is_true_and_fails_where_it_is_false(name):
     assert_told_apart(name, CLAIMS[name])

@@ -12,6 +12,7 @@ import pytest
 from ci.book.build import publish
 from ci.book.chapter import BUILD, ROOT
 
+pytestmark = pytest.mark.slow
 HEAD = """---
 kernelspec: {name: python3, display_name: Python 3, language: python}
 ---

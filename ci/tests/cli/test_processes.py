@@ -83,6 +83,7 @@ def alive(process):
     return False
 
 
+@pytest.mark.slow
 def test_entry_points_in_the_main_script_and_edits_between_two_calls(folder):
     main_script = TASK.replace('"Mine-v0"', '"Own-v0"').replace("PAY = 1", "PAY = 3")
     (folder / "mine.py").write_text(TASK.partition("gym.register")[0])
@@ -93,7 +94,16 @@ def test_entry_points_in_the_main_script_and_edits_between_two_calls(folder):
 @posix
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_workers_end_with_their_parent(how, folder):
-    arguments = ["compare", "mine:Mine-v0", "--runs", "2", "--trials", "1000000", "--workers", "2"]
+    arguments = [
+        "compare",
+        "mine:Mine-v0",
+        "--runs",
+        "2",
+        "--tuning-runs",
+        "5000",
+        "--workers",
+        "2",
+    ]
     process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE)
     # The parent tries the task out too.
     wait_until(lambda: len(list(folder.glob("*.worker"))) == 3 or process.poll() is not None)

@@ -113,6 +113,7 @@ def test_a_stopped_sweep_resumes_to_the_same_bytes(how, shared_cache, tmp_path, 
     )  # gzip dates them, so these were not redone
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_identical_results(expected, shared_cache, tmp_path, monkeypatch):
     monkeypatch.setenv("STDRL_CACHE", str(shared_cache))  # for the workers' compiled code
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}

@@ -21,6 +21,7 @@ BRIEF = {"seconds": 2, "test_seconds": 2}
 SURE = Blocks(((0, 1), (1, 0)), 12)
 
 
+@pytest.mark.slow
 def test_a_tuned_kappa_learns_where_the_first_one_did_not():
     setting = FunctionLearning(rule=PlasticityRule("printed", 1e-7))
     found = tune(setting, runs=40, **BRIEF)

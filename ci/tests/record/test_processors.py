@@ -51,6 +51,7 @@ def test_a_processor_that_rounds_otherwise_is_another_machine_to_the_cache():
     assert native.decode().strip() == this_machine().rounding and older != native
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="not an x86-64")
 @pytest.mark.parametrize("name", OLDER)
 def test_an_older_processor_gives_the_same_bytes(name, native, tmp_path):

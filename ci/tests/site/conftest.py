@@ -1,17 +1,14 @@
-"""The built site, a server for it on loopback, and a Chromium that tolerates no error."""
+"""A server for the built site on loopback, and a Chromium that tolerates no error."""
 
-import os
 import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from ci.book.browser import find_chromium
-from ci.book.chapter import BUILD
 from ci.tests.site import other_browsers
 
 SUB_PATH = "/some/sub-path"  # as on GitHub Pages, the site is not at the server's root
@@ -24,25 +21,6 @@ class SiteHandler(SimpleHTTPRequestHandler):
 
     def log_message(self, *args):
         pass
-
-
-@pytest.fixture(scope="session")
-def require():
-    """`require(thing, message)` returns the thing. Without it a test skips, or in CI fails."""
-
-    def check(thing, message):
-        return thing or (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
-
-    return check
-
-
-@pytest.fixture(scope="session")
-def site():
-    """The folder of the built site. `STDRL_SITE` names another, such as a draft."""
-    folder = Path(os.environ.get("STDRL_SITE", BUILD / "html")).resolve()
-    if not folder.is_dir():
-        pytest.fail(f"there is no site in {folder}: run python ci/build.py first")
-    return folder
 
 
 @pytest.fixture(scope="session")

@@ -7,72 +7,57 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from ci.book import results
-from ci.book.chapter import all_chapters
-from ci.book.exercises import assigned, exercises_of
+from ci.book.chapter import find
+from ci.book.in_kernel import HOW_IT_IS_WRONG
+from ci.tests.built.test_exercises import exercises
+from ci.tests.built.test_pages import LESSONS, read
 from ci.tests.site.using_labs import press
 from ci.tests.site.using_python import STARTING, editor_of, marked, write, written
 from stdrl_lib.book.kit.marks import UNANSWERED
 
-LESSONS = [chapter for chapter in all_chapters() if chapter.is_lesson]
 RATE = "chapters/depression/learning-rate.html"
 EQ_6 = """def new_d(d, s, rho, mu):
     new = d + mu * (1 - d)
     new[s] -= (1 - rho) * d[s]
     return new"""
 ONE_LINE = "new_d = lambda d, s, rho, mu: d * rho ** (np.arange(len(d)) == s) + mu * (1 - d)"
-SPOIL = """
-def spoiled(x):
-    if callable(x):
-        return lambda *given: spoiled(x(*given))
-    return [spoiled(part) for part in x] if isinstance(x, list | tuple) else 3 * x + 1
-"""
-
-
-def exercises(chapter):
-    return [x for x, _, _ in exercises_of(results.assemble(chapter, "paper").cells)]
+# Adds every lesson's exercises to one page, before exercises.js looks for them.
+ADD_EXERCISES = """new MutationObserver((_, observer) => {
+  const own = document.querySelectorAll(".exercise.in-page");
+  if (!document.querySelector("footer")) return;
+  observer.disconnect();
+  own[0].insertAdjacentHTML("beforebegin", HTML);
+  own.forEach((exercise) => exercise.remove());
+}).observe(document, { childList: true, subtree: true })"""
+PRINTED = {  # exercises whose solution prints a number: the answer with it, and where it stands
+    "scatter": ("silences", "noise = {}", r"deviation of\s+([\d.]+),"),
+    "chance_of_an_upset": ("explorer", "upsets = {} / 100", r"wins\s+(\d+)%"),
+}
 
 
 def named(page, name):
     return page.locator(f".exercise[data-name={name}]")
 
 
-def test_most_exercises_run_in_the_page_and_many_ask_for_a_function():
-    every = [x for chapter in LESSONS for x in exercises(chapter)]
-    in_page = [x for x in every if x.in_page]
-    assert len(in_page) >= 0.8 * len(every)
-    assert sum(x.stub.startswith("def ") for x in in_page) >= 10
+def test_the_browsers_python_marks_every_exercise_as_the_build_did(visit, site):
+    """Its NumPy and its 32 bits are not the build's, and it has only a part of the library.
 
+    Python takes seconds to start, so all the lessons' exercises are answered in one page.
+    """
+    places = [x for chapter in LESSONS for x in read(site, chapter).select(".exercise.in-page")]
+    html = json.dumps("".join(map(str, places)))
+    page = visit(RATE, from_file=True, first=ADD_EXERCISES.replace("HTML)", f"{html})"))
+    in_page = [x for chapter in LESSONS for x in exercises(chapter) if x.in_page]
+    for exercise, place in zip(in_page, page.locator(".exercise.in-page").all(), strict=True):
+        assert marked(place) == str(UNANSWERED), exercise.name
+        assert re.search(HOW_IT_IS_WRONG, marked(place, exercise.answer + exercise.spoiling))
+        assert marked(place, exercise.answer) == "✓ Right.", exercise.name
 
-@pytest.mark.parametrize("chapter", LESSONS, ids=lambda chapter: chapter.name)
-def test_a_check_refuses_the_stub_and_a_wrong_answer_and_accepts_the_solution(chapter, visit, site):
-    page, every = visit(f"{chapter.file}.html", from_file=True), exercises(chapter)
-    for exercise in (x for x in every if x.in_page):
-        place = named(page, exercise.name)
-        assert written(place) == exercise.stub
-        assert marked(place) == str(UNANSWERED)
-        spoiling = "".join(f"{name} = spoiled({name})\n" for name in assigned(exercise.stub))
-        wrong = marked(place, exercise.answer + SPOIL + spoiling)
-        assert re.match(r"✗ .*( is too (high|low)|\nInput: .*\nReturned: .*\nExpected: )", wrong)
-        assert marked(place, exercise.answer) == "✓ Right."
-    links = page.locator(".exercise.in-notebook").get_by_role("link", name="notebook").all()
-    assert len(links) == sum(not x.in_page for x in every)
-    for link in links:
-        assert ((site / chapter.file).parent / link.get_attribute("href")).is_file()
-
-
-@pytest.mark.parametrize(
-    ("path", "name", "answer", "in_the_text"),
-    [
-        ("beyond/silences", "scatter", "noise = {}", r"deviation of\s+([\d.]+),"),
-        ("depression/explorer", "chance_of_an_upset", "upsets = {} / 100", r"wins\s+(\d+)%"),
-    ],
-)
-def test_the_number_that_the_book_prints_is_right(path, name, answer, in_the_text, visit):
-    page = visit(f"chapters/{path}.html")
-    number = float(re.search(in_the_text, page.locator("#exercises").text_content())[1])
-    assert marked(named(page, name), answer.format(number)) == "✓ Right."
-    assert "too high" in marked(named(page, name), answer.format(1.5 * number))
+    for name, (chapter, answer, in_the_text) in PRINTED.items():
+        text = read(site, find(chapter)).select_one("#exercises").text
+        number = float(re.search(in_the_text, text)[1])
+        assert marked(named(page, name), answer.format(number)) == "✓ Right."
+        assert "too high" in marked(named(page, name), answer.format(1.5 * number))
 
 
 def test_python_loads_at_the_first_click_and_shows_its_progress(visit, site):

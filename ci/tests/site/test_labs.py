@@ -52,12 +52,6 @@ def gzipped_size(page, site, address):
     return size
 
 
-def test_only_lab_pages_load_the_widget_scripts(site):
-    pages = {path.relative_to(site).as_posix(): path for path in site.rglob("*.html")}
-    script = re.compile(r"<script[^>]*(require\.js|loader\.js|embed-amd|widget-state)")
-    assert {name for name in pages if script.search(pages[name].read_text("utf-8"))} == set(ON_PAGE)
-
-
 @pytest.mark.parametrize("path", ON_PAGE)
 def test_a_lab_page_suits_a_phone_both_themes_and_print(visit, site, address, path):
     page = visit(path, width=390, color_scheme="dark")

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ci.book.notebooks import WHEEL
-from ci.tests.site.installing import environment, run, student_notebook
+from ci.tests.built.installing import environment, run, student_notebook
 from ci.tests.site.other_browsers import PATIENCE, announcement, running
 from ci.tests.site.using_labs import LABS
 
@@ -33,7 +33,7 @@ TOURS = {
         ("selection", "salience 2", "settling"),
     ],
     "index": [("front", "Pause", "Play")],
-    "beyond/race": [("race", "Race", "Yours ties on every seed")],
+    "beyond/race": [("race", "Race", "]Count")],  # depression's first interval, after two seeds
     "spiking/bandit": [("rat", "Fast-forward", "times real time")],
 }
 USE = """async (name, control, text) => {
@@ -53,6 +53,8 @@ USE = """async (name, control, text) => {
   await until(() => lab().textContent.includes(text));
   return lab().scrollWidth > lab().clientWidth ? "overflow" : "done";
 }"""
+FIRST_LANES = """Promise.resolve(JSON.stringify(
+  [...document.querySelectorAll(".lab-race .result")].slice(0, 2).map((x) => x.textContent)))"""
 
 
 def test_every_lab_works(other_browser, address):
@@ -61,6 +63,9 @@ def test_every_lab_works(other_browser, address):
         other_browser.open(f"{address}chapters/{page}.html")
         for step in tour:
             assert other_browser.evaluate(f"({USE})(...{json.dumps(step)})") == "done", step
+        if page == "beyond/race":  # Eq. 6 in Python ties with depression in JavaScript
+            own, depression = json.loads(other_browser.evaluate(FIRST_LANES))
+            assert own == depression and "[" in own
 
 
 def test_a_seed_gives_the_same_run_as_in_chromium(other_browser, visit, address):

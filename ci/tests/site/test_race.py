@@ -46,6 +46,11 @@ def test_race_1_eq_6_ties_with_depression_on_every_seed(lab, capsys):
     assert depression == f"{own} Yours ties on every seed." and "Yours is ahead" in constant
     assert_python_agrees(lines, lab, capsys)
 
+    write(lab, "def rule(d, visit):\n    return 50")
+    wild, *rivals = race(lab)
+    assert wild.startswith("no tenth success in 32 of 32 runs; 32 diverged")
+    assert list(map(estimate, rivals)) == list(map(estimate, lines[1:]))
+
 
 def test_race_2_a_rule_does_far_better_once_its_alpha_is_tuned(lab):
     press(lab, "Tire when paid")
@@ -111,8 +116,6 @@ def test_a_rule_that_fails_gets_a_message(lab):
         press(lab, "Race")
         expect(lab.locator(".problem")).to_contain_text(said, **STARTING)
         expect(lab.get_by_role("button", name="Stop")).to_be_hidden()
-    write(lab, "def rule(d, visit):\n    return 50")
-    assert race(lab)[0].startswith("no tenth success in 32 of 32 runs; 32 diverged")
 
 
 def test_code_never_comes_from_a_link_or_runs_unasked(visit):

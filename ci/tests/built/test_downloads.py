@@ -10,6 +10,7 @@ from pypdf import PdfReader
 
 from ci.book.chapter import all_chapters
 
+pytestmark = pytest.mark.xdist_group("pdf")
 CHAPTERS = all_chapters()
 
 

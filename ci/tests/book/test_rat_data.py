@@ -13,6 +13,7 @@ from stdrl_lib.book.rats import data, sources
 from stdrl_lib.experiments.fitting import _call as fitting
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("species", sources.SOURCES)
 def test_the_documented_command_gives_the_stored_results(species, monkeypatch, capsys):
     name = Path(sources.SOURCES[species]["file"]).name

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import nbformat
 import papermill
@@ -9,7 +10,7 @@ import pytest
 
 from ci.book.chapter import ROOT, all_chapters
 from ci.book.notebooks import WHEEL
-from ci.tests.site.installing import environment, run, student_notebook
+from ci.tests.built.installing import environment, run, student_notebook
 from stdrl_lib import __version__
 from stdrl_lib.book.kit.display import CLAIMS_MIME
 from stdrl_lib.book.kit.marks import UNANSWERED
@@ -29,10 +30,16 @@ for name in "jupyter_book", "sphinx", "papermill", "nengo", "playwright":
 """
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_every_command_works_from_an_install(source, site, tmp_path, tmp_path_factory):
-    package = site / WHEEL if source == "wheel" else f"git+{ROOT.as_uri()}"
-    programs = environment(tmp_path_factory.mktemp("env"), package)
+def test_an_install_from_git_has_every_file_of_the_library(tmp_path):
+    uv = sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable, "--no-deps"
+    run(tmp_path, *uv, "--target", tmp_path / "from-git", f"git+{ROOT.as_uri()}")
+    committed = run(ROOT, "git", "ls-tree", "-r", "--name-only", "HEAD", "stdrl_lib").splitlines()
+    assert [name for name in committed if not (tmp_path / "from-git" / name).is_file()] == []
+    assert list((tmp_path / "from-git").glob("bin/stdrl*")), "the command is missing"
+
+
+def test_every_command_works_from_an_install(site, tmp_path, tmp_path_factory):
+    programs = environment(tmp_path_factory.mktemp("env"), site / WHEEL)
     run(tmp_path, programs / "python", "-c", CHECK)
     said = {
         "pendulum": ("--runs 2 --trials 5", "N_success"),
@@ -78,6 +85,7 @@ def execute(classroom, monkeypatch):
     return run_notebook
 
 
+@pytest.mark.xdist_group("classroom")
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_students_stubs_fail_their_checks_and_the_solutions_pass(name, site, execute):
     student = student_notebook(site, name)
@@ -106,6 +114,7 @@ def test_a_students_stubs_fail_their_checks_and_the_solutions_pass(name, site, e
         assert text.count("**Verdicts, from the book") == whole_text.count("book.claims(")
 
 
+@pytest.mark.xdist_group("classroom")
 def test_the_install_cell_does_not_settle_for_another_version(site, execute):
     notebook = student_notebook(site, "sarsa")
     install = notebook.cells[0].source

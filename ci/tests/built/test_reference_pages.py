@@ -54,13 +54,3 @@ def test_every_method_and_property_is_in_its_classes_example(site, file):
             owner, name = entry.find_parent("dl", class_="py"), entry.dt["id"].rpartition(".")[2]
             examples = "\n".join(x.text for x in owner.select(".highlight"))
             assert re.search(rf"(\.|def ){name}\b|{name} = ", examples), entry.dt["id"]
-
-
-def test_a_copied_example_is_code_that_runs(visit):
-    page = visit(
-        "chapters/reference/api-rules.html", permissions=["clipboard-read", "clipboard-write"]
-    )
-    page.locator(".highlight", has_text="Visit(0, 1").locator(".copybtn").click(force=True)
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.splitlines()[-1].startswith("depression(1.0")
-    exec(copied, {})

@@ -20,7 +20,7 @@ def environment(folder, *packages):
     """A new virtual environment. Returns the folder of its programs."""
     uv, programs = (sys.executable, "-m", "uv"), folder / ("Scripts" if os.name == "nt" else "bin")
     run(folder, *uv, "venv", "--python", sys.executable, "--allow-existing", folder)
-    options = "--compile-bytecode", "--constraint", ROOT / "ci/requirements.txt"
+    options = "--constraint", ROOT / "ci/requirements.txt"
     run(folder, *uv, "pip", "install", "--python", folder, *options, *packages)
     return programs
 

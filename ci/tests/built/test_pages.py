@@ -1,4 +1,4 @@
-"""The built site, as files and in a browser."""
+"""The built site's pages and downloads, as files."""
 
 import codecs
 import json
@@ -11,20 +11,16 @@ from urllib.parse import unquote, urlsplit
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import expect
 
 from ci.book import vendor
 from ci.book.build import PUBLISHED, flags, gather
 from ci.book.chapter import ROOT, all_chapters, find
 from ci.book.page_python import PYODIDE
+from ci.tests.site.using_labs import FRONT, LABS, RACE
 from stdrl_lib.book.kit.claim import VERDICTS
-from stdrl_lib.book.kit.overview import TITLES
 
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]
-ALL_THAT_IS_CUT_OFF_SAYS_SO = """() => [...document.querySelectorAll("article :not(svg *, .lab *)")]
-  .filter((x) => x.checkVisibility() && x.clientWidth > 50 && x.scrollWidth > x.clientWidth + 2)
-  .every((x) => x.matches(".wide") || getComputedStyle(x).overflowX === "visible")"""
 
 
 def each(chapters):
@@ -33,68 +29,6 @@ def each(chapters):
 
 def read(site, chapter):
     return BeautifulSoup((site / f"{chapter.file}.html").read_bytes(), "html.parser")
-
-
-@each(CHAPTERS)
-@pytest.mark.parametrize("from_file", [False, True], ids=["served", "file"])
-def test_a_page_typesets_its_maths_logs_no_error_and_fits_a_phone(visit, chapter, from_file):
-    page = visit(f"{chapter.file}.html", 360, from_file=from_file)
-    formulas = page.locator("article .math").count()
-    assert formulas or not chapter.is_lesson
-    if formulas:
-        page.evaluate("MathJax.startup.promise")
-        assert page.locator("article .math:has(mjx-container svg)").count() == formulas
-    assert page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.locator("article mjx-assistive-mml math").count() == formulas  # for screen readers
-    assert page.locator("mjx-container[tabindex]").count() == 0
-    hidden_on_the_left = """(all) => all.filter((x) => x.checkVisibility() &&
-      x.querySelector("svg").getBoundingClientRect().left < x.getBoundingClientRect().left - 1)"""
-    assert page.locator("div.math").evaluate_all(hidden_on_the_left) == []
-    page.wait_for_function(ALL_THAT_IS_CUT_OFF_SAYS_SO, timeout=10_000)
-
-
-@pytest.mark.parametrize(("name", "number"), [("sarsa", 3), ("learning-rate", 6)])
-def test_the_longest_numbered_equations_fit_a_small_phone(visit, name, number):
-    page = visit(f"{find(name).file}.html", 360)
-    expect(page.locator(f"#eq-{number}")).to_have_attribute("style", re.compile("font-size"))
-    assert page.locator(f"#eq-{number}").evaluate("(x) => x.scrollWidth <= x.clientWidth + 2")
-
-
-def test_mathjax_has_no_menu_and_forgets_what_was_once_chosen_in_it(visit):
-    page = visit("chapters/depression/sarsa.html")
-    page.evaluate("""localStorage["MathJax-Menu-Settings"] = '{"explorer": true}'""")
-    page.reload()
-    page.evaluate("MathJax.startup.promise")
-    page.locator("mjx-container:has(svg)").first.click(button="right")
-    assert page.locator(".CtxtMenu_Menu").count() == 0
-
-
-def test_the_contents_drawer_closes_on_a_phone(visit):
-    page = visit("chapters/depression/sarsa.html", 390)
-    page.locator(".secondary-toggle:visible").click()
-    page.locator("dialog[open]").get_by_role("link", name="Exercises").click()
-    expect(page.locator("dialog[open]")).to_have_count(0)
-    expect(page.locator("#exercises h2")).to_be_in_viewport()
-
-
-def test_the_menu_opens_on_a_phone(visit):
-    page = visit("chapters/index.html", 390)
-    page.locator(".primary-toggle:visible").click()
-    page.locator("dialog[open]").get_by_role("link", name="A depressing synapse").click()
-    page.wait_for_url("**/synapse.html")
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_verdict_is_written_in_the_colour_of_the_prose(visit, scheme):
-    page = visit("chapters/reference/claims.html", color_scheme=scheme)
-    colour = "element => getComputedStyle(element).color"
-    prose, card = (page.locator(x).first.evaluate(colour) for x in ("article p", ".statement"))
-    assert card == prose
-
-
-def test_the_root_leads_to_the_front_page(visit):
-    visit("index.html").wait_for_url("**/chapters/index.html")
 
 
 @each(CHAPTERS)
@@ -111,6 +45,15 @@ def test_links_lead_somewhere_and_nothing_is_left_unfilled(site, chapter):
     assert not re.findall(
         r"\{\{|\bnan\b|np\.float|\$\w|not valid for verdicts\.", page.article.text
     )
+
+
+@each(CHAPTERS)
+def test_all_that_a_page_loads_lies_inside_the_site(site, chapter):
+    """So it loads the same files from any server as it does from the disk."""
+    for tag in read(site, chapter).select("script[src], img[src], link[rel=stylesheet]"):
+        path = unquote(urlsplit(tag.get("src") or tag["href"]).path)
+        target = ((site / chapter.file).parent / path).resolve()
+        assert target.is_relative_to(site) and target.is_file(), path
 
 
 @each(LESSONS)
@@ -179,12 +122,11 @@ def test_the_bibliography_is_by_author_and_year(site):
     assert entries[labels.index("Doya 2000")].select("a[href*='doi.org/10.1162']")
 
 
-def test_the_overview_names_every_claim_within_two_screens(visit):
-    page = visit("chapters/reference/claims.html", 1280)
-    cards = page.locator(".claim").evaluate_all("(all) => all.map((card) => card.id)")
-    assert sorted(cards) == sorted(TITLES) and page.locator(".overview a").count() == len(cards)
-    box = page.locator(".overview").bounding_box()
-    assert box["y"] + box["height"] < 2 * 720
+def test_only_lab_pages_load_the_widget_scripts(site):
+    pages = {path.relative_to(site).as_posix(): path for path in site.rglob("*.html")}
+    with_widgets = set(LABS.values()) - {FRONT, RACE}  # those two labs need no ipywidgets
+    script = re.compile(r"<script[^>]*(require\.js|loader\.js|embed-amd|widget-state)")
+    assert {name for name in pages if script.search(pages[name].read_text("utf-8"))} == with_widgets
 
 
 def test_claims_json(site):
