@@ -10,11 +10,12 @@ permissions:
   contents: read
 
 jobs:
-  unit:
+  # These show their own result, but publishing does not wait for them.
+  other-systems:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest]
+        os: [windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
@@ -22,10 +23,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: python ci/test.py --unit
+      - run: python ci/test.py
 
   book:
-    runs-on: ubuntu-latest # comes with Chrome, Firefox and npm
+    runs-on: ubuntu-24.04 # has Chrome, Firefox and npm; later images rename WebKit's driver
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
@@ -33,7 +34,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
-      - run: python ci/test.py
+      - run: python ci/test.py --all
         env:
           STDRL_CHROMIUM: google-chrome
           STDRL_SITE_URL: ${{ vars.STDRL_SITE_URL }}
@@ -43,8 +44,8 @@ jobs:
 
   publish:
     if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
-    needs: [unit, book]
-    runs-on: ubuntu-latest
+    needs: book
+    runs-on: ubuntu-24.04
     concurrency: pages
     permissions:
       pages: write
