@@ -33,7 +33,7 @@ TOURS = {
         ("selection", "salience 2", "settling"),
     ],
     "index": [("front", "Pause", "Play")],
-    "beyond/race": [("race", "Race", "]Count")],  # depression's first interval, after two seeds
+    "beyond/race": [("race", "Race", "] trials")],  # the first interval, which takes two seeds
     "spiking/bandit": [("rat", "Fast-forward", "times real time")],
 }
 USE = """async (name, control, text) => {
