@@ -1,5 +1,6 @@
 """Numba compilation of the library's kernels."""
 
+import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -61,7 +62,9 @@ def users_code(name: str) -> Iterator[None]:
     except checks.InputError:
         raise
     except (numba.NumbaError, UnsupportedBytecodeError) as error:
-        lines = [line for line in str(error).splitlines() if not line.startswith("Failed in")]
+        # Numba colours its errors wherever colorama is installed, as it is on Windows.
+        text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+        lines = [line for line in text.splitlines() if not line.startswith("Failed in")]
         reason = " ".join(" ".join(lines[:3]).split())
         raise checks.InputError(f"{name} cannot be compiled by Numba: {reason}") from error
     except Exception as error:

@@ -36,6 +36,7 @@ def test_an_input_under_another_name_is_not_an_output(link, tmp_path):
         files.check_outputs({"plot": tmp_path / "plot.png"}, {"the data": tmp_path / "data.csv"})
 
 
+@posix
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_named_with_its_path():
     with pytest.raises(OSError, match=r"No space left.*/dev/full"):
