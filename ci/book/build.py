@@ -45,10 +45,12 @@ PUBLISHED = (
 
 
 def _commit() -> str:
+    """The commit that is being built, or "none" where the source came without git."""
+    if not shutil.which("git"):
+        return "none"
     command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
-    return (
-        subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip() or "none"
-    )
+    described = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    return described.stdout.strip() or "none"
 
 
 def gather(lessons: list[Chapter], edition: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from ci.book.build import publish
+from ci.book.build import _commit, publish
 from ci.book.chapter import BUILD, ROOT
 
 pytestmark = pytest.mark.slow
@@ -194,6 +194,11 @@ def test_a_bare_jupyter_book_build_names_the_right_command(book):
     done = python(book, "-c", "from jupyter_book.cli.main import main; main()", "build", ".")
     assert done.returncode != 0 and "python ci/build.py" in done.stdout
     assert not (book / "_build/html").exists()
+
+
+def test_a_build_needs_no_git(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert _commit() == "none"
 
 
 def test_a_failed_swap_puts_the_old_site_back(tmp_path):
