@@ -25,7 +25,7 @@ from ci.book.chapter import (
     find,
 )
 from ci.book.execute import execute_all
-from ci.book.in_kernel import PROSE_MIME
+from ci.book.in_kernel import REPORT_MIME
 from ci.book.lock import one_build_at_a_time
 from ci.book.stage import stage_book
 from ci.record import of_build, short_runs, stored
@@ -73,8 +73,8 @@ def flags(chapters: list[Chapter], edition: str) -> list[str]:
             for row in results.claims(run)
             if row["verdict"] != row["written_for"]
         ]
-        checked = results.outputs(run, PROSE_MIME)
-        found += [f"{chapter.file}.md: {line}" for cell in checked for line in cell["failed"]]
+        reports = results.outputs(run, REPORT_MIME)
+        found += [f"{chapter.file}.md: {line}" for x in reports for line in x["flagged"]]
     return found
 
 

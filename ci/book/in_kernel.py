@@ -1,5 +1,6 @@
 """Called from hidden cells, so that all that the site needs ends up in the executed notebook."""
 
+import ast
 import base64
 import re
 import sys
@@ -21,8 +22,8 @@ from stdrl_lib.figures.style import Plot
 
 FIGURE_MIME = "application/vnd.stdrl.figure+json"
 REPORT_MIME = "application/vnd.stdrl.report+json"
-PROSE_MIME = "application/vnd.stdrl.prose+json"
 HOW_IT_IS_WRONG = r" is too (high|low)|\nInput: .*\nReturned: .*\nExpected: "  # a mark must say it
+FLAGGED: list[str] = []  # the asserts and exercises that have failed since the last report
 
 
 def _downloads(plot: Plot) -> dict[str, Any]:
@@ -31,14 +32,32 @@ def _downloads(plot: Plot) -> dict[str, Any]:
     return {FIGURE_MIME: {"pdf": pdf, "csv": csv}}
 
 
-def start() -> None:
-    """Make each `Plot` output carry its PDF and its data too."""
+def _is_on_other_seeds() -> bool:
     shell: Any = get_ipython()
+    return bool(shell.user_ns.get("seed"))
+
+
+class _AssertsOnlyFlag(ast.NodeTransformer):
+    """On other seeds, makes a cell's asserts flag a failure, as those on its prose always do.
+
+    Such a build is there to find what changes with the seed, so it must not stop at the first.
+    """
+
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        flag = f"in_kernel.FLAGGED.append({' '.join(ast.unparse(node).split())!r})"
+        flagging = ast.If(node.test, [ast.Pass()], ast.parse(flag).body)
+        return ast.copy_location(flagging, node) if _is_on_other_seeds() else node
+
+
+def start() -> None:
+    """Make each `Plot` output carry its PDF and its data too, and see to the chapter's asserts."""
+    shell: Any = get_ipython()
+    shell.ast_transformers.append(_AssertsOnlyFlag())
     shell.display_formatter.mimebundle_formatter.for_type(Plot, _downloads)
 
 
 def report(section: int, fields: dict[str, str]) -> None:
-    """Record a section's fields, the processor time so far, and the modules and searches in use."""
+    """Record a section's fields and flags, the time so far, and the modules and searches in use."""
     times = psutil.Process().cpu_times()
     files = [
         vars(x).get("__file__")
@@ -56,14 +75,16 @@ def report(section: int, fields: dict[str, str]) -> None:
         path.resolve().relative_to(ROOT).as_posix(): base64.b64encode(cloudpickle.dumps(x)).decode()
         for path, x in (searches.USED if searches else {}).items()
     }
-    display({REPORT_MIME: {"section": section, "fields": fields} | about}, raw=True)
+    of_the_section = {"section": section, "fields": fields, "flagged": FLAGGED.copy()}
+    FLAGGED.clear()
+    display({REPORT_MIME: of_the_section | about}, raw=True)
 
 
 def check_prose(source: str) -> None:
     """Record the asserts that fail. A preview has too few runs to be held to any."""
     shell: Any = get_ipython()
     if shell.user_ns["scale"] == "paper":
-        display({PROSE_MIME: {"failed": prose.failures(source, shell.user_ns)}}, raw=True)
+        FLAGGED.extend(prose.failures(source, shell.user_ns))
 
 
 def mark(exercise: Exercise) -> None:
@@ -87,6 +108,9 @@ def mark(exercise: Exercise) -> None:
         in_page.mark(before, code, exercise.call)
         for code in (answer, answer + exercise.spoiling, stub)
     )
+    if _is_on_other_seeds():
+        FLAGGED.extend([] if right.right else [f"{exercise.name} fails its solution: {right}"])
+        return
     assert right.right, f"{exercise.name} fails its solution: {right}"
     assert re.search(HOW_IT_IS_WRONG, wrong.message), f"{exercise.name} on a wrong answer: {wrong}"
     assert blank == UNANSWERED, f"{exercise.name} takes its stub for an answer: {blank}"

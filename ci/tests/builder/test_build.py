@@ -35,6 +35,7 @@ found = Claim(source="Kubota", estimate=Estimate(1, 0, 2), holds=[fact(1), fact(
 book.claims([found], written_for={"c": "reproduced"})
 book.source(td_error)
 x = td_error(-42, 0, 1, 0)
+assert seed < 1
 ```
 The answer is {{ x:.1f }}.
 
@@ -133,10 +134,11 @@ def test_a_chapter_runs_again_only_when_its_results_could_change(book):
     assert "The result is −42.0." in page(book, "one") and "how far better" in page(book, "one")
 
     done = build(book, "--seed", "3")
+    assert done.returncode == 0 and "FLAG chapters/part/one.md: assert seed < 1" in done.stdout
     assert "assert seed > 0" not in done.stdout and "claim-flag" not in page(book, "one", "seed-3")
     assert "claim-flag" in page(book, "one") and done.stdout.splitlines()[-2:] == [
         "0 of 1 verdicts agree with the record.",
-        "  claim c is reproduced, and was partly",
+        "  claim c is reproduced, and was not reproduced",
     ]
 
     edit(equations, "reward + gamma * q_next - q_now", "reward + q_next")

@@ -11,8 +11,8 @@ def resting_output(answer: Any) -> Mark:
 
 
 def released(answer: Any) -> Mark:
-    hint = 'Use `select`, and read the first action in each run\'s `settled("thalamus")`.'
-    return between(answer, [0.15, -0.05], [0.6, 0.05], hint)
+    hint = 'Use `select_action`, and read the first action in each run\'s `settled("thalamus")`.'
+    return between(answer, [0.18, -0.05], [0.6, 0.15], hint)
 
 
 def least_salience(answer: Any) -> Mark:
