@@ -9,14 +9,14 @@ from ci.book.chapter import Chapter
 # Rough processor seconds at paper scale. Only their proportions matter.
 USUAL = 6
 SLOW = {
-    "figure2": 170,
-    "silences": 35,
-    "why": 130,
-    "your-task": 60,
-    "recovery": 70,
-    "functions": 240,
-    "bandit": 270,
-    "rats": 40,
+    "figure2": 105,
+    "silences": 25,
+    "why": 55,
+    "your-task": 40,
+    "recovery": 75,
+    "functions": 110,
+    "bandit": 90,
+    "rats": 15,
 }
 
 

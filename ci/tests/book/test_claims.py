@@ -12,13 +12,11 @@ import stdrl_lib
 from ci.book.chapter import all_chapters
 from ci.tests.book import test_made_up_claims as made_up
 from ci.tests.book import test_spiking_claims as spiking
-from stdrl_lib import Learning, Settings
+from stdrl_lib import Learning
 from stdrl_lib.book.figure1 import claims as figure1
 from stdrl_lib.book.figure2 import claims as kubota
 from stdrl_lib.book.figure2.study import range_ratio
 from stdrl_lib.book.kit.methods import BOTH, CONSTANT, COUNT, DEPRESSION, REPLACING, REPLACING_COUNT
-from stdrl_lib.book.pendulum import claims as pendulum
-from stdrl_lib.book.pendulum.study import watch
 from stdrl_lib.book.recovery import claims as recovery
 from stdrl_lib.book.recovery.maze import maze
 from stdrl_lib.book.recovery.study import Case, of_steps
@@ -46,9 +44,9 @@ def by_rho(helps):
     return {0.6: depressed(helps), 0.8: depressed(helps, rho=0.8, alpha=0.3), 1.0: constant()}
 
 
-def figure_1(works, name):
+def figure_1(works):
     """Table 1's learner beside more runs of itself, or else beside the baseline that diverges."""
-    return swings(runs=48), swings(runs=48, seed=2) if works else swings(rho=1), name
+    return swings(runs=48), swings(runs=48, seed=2) if works else swings(rho=1)
 
 
 def valley(rho, alphas):
@@ -68,20 +66,9 @@ def grids(in_order):
     return {(CONSTANT, n): constant(cells=cells, seed=n) for n, cells in sizes.items()}
 
 
-def gains_by_grid(coarse_gains):
-    """Depression is left on at one end only."""
-    return {(CONSTANT, n): constant() for n in (18, 192)} | {
-        (DEPRESSION, n): depressed(True) if (n == 18) == coarse_gains else constant(seed=2)
-        for n in (18, 192)
-    }
-
-
-def watchers(helps):
-    driver = Settings(alpha=0.3)
-    tiring = Settings(alpha=0.1, mu=0.04 if helps else 0, rho=0.6 if helps else 0.1)
-    steady = Settings(rho=1, alpha=0.3 if helps else 0.02)
-    learners = {DEPRESSION: tiring, CONSTANT: steady}
-    return {CONSTANT: {k: stdrl_lib.replay(x, driver, runs=48) for k, x in learners.items()}}
+def restless_and_staid():
+    """A hasty learner that often acts at random, and a slow, greedy one with few cells to visit."""
+    return swings(epsilon=0.3, trials=30), swings(rho=1, alpha=0.01, epsilon=0, cells=6, trials=30)
 
 
 @cache
@@ -92,6 +79,8 @@ def cliff(depression, rivals=1, constant=1):
         DEPRESSION: Learning(epsilon=depression),
         REPLACING: Learning(rho=1, traces="replacing", epsilon=rivals),
         COUNT: Learning(rule="count", epsilon=rivals),
+        BOTH: Learning(traces="replacing", epsilon=depression),
+        REPLACING_COUNT: Learning(rule="count", traces="replacing", epsilon=rivals),
     }
     sizes = {"max_steps": 50, "tuning_runs": 1, "runs": 8, "trials": 9}
     return stdrl_lib.compare("CliffWalking-v1", methods=methods, alphas=[0.2], **sizes)
@@ -118,23 +107,13 @@ def in_the_maze(change, recovers):
 
 
 CLAIMS = {
-    "kubota-repeats": lambda true: pendulum.repeats(
-        [
-            watch(Settings() if true else Settings(cells=96, dt=0.1), 1, 1, run)[0].steps
-            for run in range(6)
-        ]
+    "kubota-same-mean-tuned": lambda true: figure1.same_mean(*figure_1(true)),
+    "kubota-more-spread-tuned": lambda true: figure1.more_spread(
+        *[swings(), constant()][:: 1 if true else -1]
     ),
-    "kubota-same-mean-table1": lambda true: figure1.figure1(*figure_1(true, "table1"))[0],
-    "kubota-same-mean-tuned": lambda true: figure1.figure1(*figure_1(true, "tuned"))[0],
-    "kubota-more-spread-table1": lambda true: figure1.figure1(
-        swings(), constant() if true else swings(rho=1), "table1"
-    )[1],
-    "kubota-more-spread-tuned": lambda true: figure1.figure1(
-        *[swings(), constant()][:: 1 if true else -1], "tuned"
-    )[1],
     "kubota-u-shape": lambda true: kubota.u_shape(
         {0.6: valley(0.6, [0.025, 3.2] if true else [0.4, 0.6])},
-        {0.6: depressed(True) if true else swings(alpha=0.025)},
+        {0.6: depressed(True) if true else swings(alpha=0.1, trials=0, cap=1000)},
     ),
     "kubota-fewer-trials": lambda true: kubota.fewer_trials(by_rho(true)),
     "kubota-every-rho": lambda true: kubota.every_rho(by_rho(true)),
@@ -143,10 +122,6 @@ CLAIMS = {
     ),
     "kubota-wider-range": lambda true: kubota.easier_tuning({0.8: ranges(true)}),
     "book-any-reading": lambda true: silences.survives({(): (depressed(true), constant())}),
-    "book-table1-rescued": lambda true: silences.rescued({(): figure_1(true, "")[:2]}),
-    "book-beats-replacing": lambda true: why.beats_replacing(
-        {DEPRESSION: depressed(true), REPLACING: constant(traces="replacing")}
-    ),
     "book-beats-count": lambda true: why.beats_count(
         dict.fromkeys([DEPRESSION, BOTH], depressed(true))
         | dict.fromkeys([COUNT, REPLACING_COUNT], constant(rule="count", n0=1e6))
@@ -164,18 +139,9 @@ CLAIMS = {
     "book-own-state": lambda true: why.own_state(
         {DEPRESSION: depressed(true), "shuffled d": constant(), "global d": constant()}
     ),
-    "book-lasts": lambda true: why.lasting(
-        {DEPRESSION: depressed(true, alpha=0.2), CONSTANT: constant()}
-    ),
     "book-timing": lambda true: why.timing(depressed(true), constant()),
-    "book-replay": lambda true: why.replayed(watchers(true)),
-    "kubota-exploration": lambda true: why.exploration(
-        depressed(true, runs=96, trials=100), constant(runs=96, trials=100)
-    ),
+    "kubota-exploration": lambda true: why.exploration(*restless_and_staid()[:: 1 if true else -1]),
     "kubota-coarse-or-slow": lambda true: why.coarse_or_slow(grids(true)),
-    "book-coarse-gains-more": lambda true: why.coarse_gains_more(gains_by_grid(true)),
-    "book-mountaincar": lambda true: your_task.transfers(helps_on_the_cliff(true), "MountainCar"),
-    "book-cliffwalking": lambda true: your_task.transfers(helps_on_the_cliff(true), "CliffWalking"),
     "book-prediction": lambda true: your_task.prediction(
         {"Taxi": Outcome(helps_on_the_cliff(true), penalised=0)}
     ),
@@ -200,6 +166,21 @@ def test_a_claim_passes_where_it_is_true_and_fails_where_it_is_false(name):
 def test_a_few_runs_with_depression_switched_off_settle_nothing():
     found = kubota.fewer_trials({0.6: constant(runs=6, seed=1), 1.0: constant(runs=6)})
     assert found.verdict == "inconclusive"
+
+
+def test_a_valley_whose_floor_is_mostly_censored_cannot_be_told():
+    curves = {0.6: valley(0.6, [0.025, 3.2]), 0.1: valley(0.1, [0.025, 3.2])}
+    found = kubota.u_shape(curves, {0.6: depressed(True), 0.1: swings(rho=0.1)})
+    assert found.verdict == "inconclusive" and "At ρ = 0.1 we cannot tell" in found.finding
+
+
+def test_varied_actions_alone_are_not_exploration():
+    found = why.exploration(depressed(True, runs=96, trials=100), constant(runs=96, trials=100))
+    assert found.holds[1] and found.verdict == "not reproduced"
+
+
+def test_a_baseline_that_diverges_fails_figure_1_once():
+    assert figure1.from_table1(*figure_1(False)).verdict == "not reproduced"
 
 
 def test_every_claim_in_the_book_is_tried():

@@ -44,9 +44,16 @@ def picks(follow):
     }
 
 
+def spread_out(is_wider):
+    """The tuned baseline's runs, beside a copy with the same mean, and perhaps more spread."""
+    plain = pendulum(rho=1, alpha=0.1, runs=96)
+    mean = plain.t_stand.mean(axis=0)
+    return replace(plain, t_stand=mean + (plain.t_stand - mean) * (1.3 if is_wider else 1)), plain
+
+
 CLAIMS = {
+    "kubota-same-mean-table1": lambda true: figure1.from_table1(*spread_out(true)),
     "be-rat-neurons": lambda true: bandit.neurons(error_cells(true)),
-    "book-network-predicts": lambda true: rats.network_beats_coin(scores(true)),
     "book-network-best": lambda true: rats.network_is_best(scores(true)),
     "book-recovery-period": lambda true: recovery.follows_the_period(picks(true)),
 }
@@ -60,8 +67,8 @@ def test_a_claim_passes_where_it_is_true_and_fails_where_it_is_false(name):
 def test_an_early_lead_and_a_late_deficit_do_not_cancel():
     plain = pendulum(rho=1, alpha=0.1, runs=24)
     tilted = replace(plain, t_stand=plain.t_stand * np.repeat([2, 1, 0.5], 100))
-    found = figure1.figure1(tilted, plain, "tuned")[0]
-    assert found.verdict == "partly" and "0.50" in found.finding and "2.00" in found.finding
+    found = figure1.same_mean(tilted, plain)
+    assert found.verdict == "not reproduced" and "0.50" in found.finding and "2.00" in found.finding
 
 
 def test_the_slope_is_scipys():

@@ -8,7 +8,12 @@ import pytest
 from ci.book.chapter import all_chapters, is_stub
 from ci.tests.test_reference import EXPERIMENTS
 
-SEEDED = set(EXPERIMENTS.split()) - {"tune", "fit_choices"} | {"swing_ups", "watch", "Learner"}
+SEEDED = set(EXPERIMENTS.split()) - {"tune", "fit_choices"} | {
+    "swing_ups",
+    "watch",
+    "Learner",
+    "sweep_in_two_steps",
+}
 EXEMPT = {
     "stdrl_lib.compare(car, cells=10, max_steps=1000, trials=100, runs=128)",  # as its check does
     "pendulum(best, runs=8, trials=100, seed=2)",  # it gives the rates that a stored search is for

@@ -1,7 +1,6 @@
 """Claims on spikes and choices, tried on real runs of models for which they are true, and false."""
 
 import re
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -13,7 +12,6 @@ from stdrl_lib import (
     PlasticityRule,
     Rat,
     Softmax,
-    Triplet,
     fit_choices,
     learn_function,
     record_bandit,
@@ -24,8 +22,6 @@ from stdrl_lib.book.functions import claims as functions
 from stdrl_lib.book.rats import claims as rats
 from stdrl_lib.book.rats.data import Species
 from stdrl_lib.book.rule import claims as rule
-from stdrl_lib.book.rule.study import FITS
-from stdrl_lib.spiking.plasticity import POSTER
 
 SURE = Blocks(((0, 1), (1, 0)), 24)
 
@@ -43,25 +39,11 @@ def rat(on, **settings):
 
 def like_the_rat(on):
     """No network of ours passes, so a Q-learner shows that the claim can."""
-    return run_bandit(Softmax(0.9, 2.2) if on else Softmax(alpha=0), sessions=100)
+    return run_bandit(Softmax(0.6, 2.8) if on else Softmax(alpha=0), sessions=100)
 
 
 def q_learner(alpha, beta, seed=0):
     return run_bandit(Softmax(alpha, beta), Blocks(), 12, seed)
-
-
-def with_phases(eligibility):
-    rule = PlasticityRule(eligibility=eligibility)
-    rat = Rat(kappa=1.3e-4, gated=False, rule=rule, knows_phase=True)
-    return run_bandit(rat, Blocks(((0, 1),), 30 if eligibility else 10), 8 if eligibility else 96)
-
-
-def long_sessions(decay):
-    """The last tenth has no reversal, so that a healthy rat cannot fall short there by luck."""
-    schedule = Blocks((*((0.7, 0), (0, 0.7)) * 8, *[(0.7, 0)] * 4), 15)
-    return record_bandit(
-        Rat(kappa=1.2e-4, decay=decay), schedule, 6 if decay else 2, sample=0, outputs=False
-    )
 
 
 @cache
@@ -74,10 +56,7 @@ def animals(model):
     return {"mice": Species({}, fitted(model), fitted(model))}
 
 
-WITHOUT_TRIPLETS = {name: replace(model, a3_plus=0) for name, model in FITS.items()}
 CLAIMS = {
-    "book-triplet-fit": lambda on: rule.triplet_fit(FITS if on else WITHOUT_TRIPLETS),
-    "book-triplet-half": lambda on: rule.triplet_half([POSTER if on else Triplet()]),
     "be-printed-index": lambda on: rule.misprint(
         taught(True) if on else taught(True, error="misprint")
     ),
@@ -94,28 +73,14 @@ CLAIMS = {
         run_bandit(Rat(), SURE, 6), run_bandit(rat(on), SURE, 6)
     ),
     "be-rat-behaviour": lambda on: bandit.behaviour(like_the_rat(on)),
-    "book-noisy-rat": lambda on: bandit.noise(
-        run_bandit(Rat(noise=0.37 * on), sessions=8), run_bandit(Rat(), sessions=8)
-    ),
     "book-depression-relearning": lambda on: rats.depression(
         *[q_learner(0.8, 5), q_learner(0.8, 0)][:: 1 if on else -1]
-    ),
-    "book-depression-in-rats": lambda on: rats.depression_in(
-        "rats", fitted("depression" if on else "q")
-    ),
-    "book-depression-in-mice": lambda on: rats.depression_in(
-        "mice", fitted("depression" if on else "q")
     ),
     "book-depression-adds": lambda on: rats.depression_adds(
         animals("both" if on else "forgetting")
     ),
     "be-simulator-rule": lambda on: functions.simulator_rule(taught(on, "square")),
     "book-homeostasis": lambda on: functions.homeostasis(taught(on)),
-    "book-healthy": lambda on: bandit.healthy(long_sessions(5 if on else None)),
-    "book-trace-alone": lambda on: bandit.eligibility(*[run_bandit(rat(on), SURE, 6)] * 2)[0],
-    "book-trace-with-phases": lambda on: bandit.eligibility(*[with_phases(1 if on else None)] * 2)[
-        1
-    ],
 }
 
 
@@ -123,7 +88,7 @@ def assert_told_apart(name, claim):
     """`claim` takes whether it is to be true. To be inconclusive is not to fail."""
     working, broken = claim(True), claim(False)
     assert working.id == name and working.unit and re.search(r"\d.*\.$", working.finding)
-    assert working.verdict in ("reproduced", "reproduced with changes", "held"), working.finding
+    assert working.verdict.startswith(("reproduced", "held")), working.finding
     assert broken.verdict in ("not reproduced", "did not hold"), broken.finding
 
 

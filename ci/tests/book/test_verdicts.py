@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from stdrl_lib import Estimate
-from stdrl_lib.book.kit.claim import KUBOTA, OURS, Claim
+from stdrl_lib.book.kit.claim import KUBOTA, OURS, POSTER, VERDICTS, Claim
 from stdrl_lib.book.kit.display import card
 from stdrl_lib.book.kit.evidence import Evidence, above, below, larger, smaller, within
 
@@ -18,9 +18,16 @@ def between(low, high):
 
 @pytest.mark.parametrize(
     ("low", "high", "evidence"),
-    [(0.1, 2, FOR), (0.1, 0.2, FOR), (-1, 2, OPEN), (-1, 0.4, AGAINST), (-2, -1, AGAINST)],
+    [
+        (0.1, 2, FOR),
+        (0.1, 0.2, AGAINST),  # a real effect, but surely too small to matter
+        (0.1, 0.7, OPEN),  # a real effect, whose estimate falls short
+        (-1, 2, OPEN),
+        (-1, 0.4, AGAINST),
+        (-2, -1, AGAINST),
+    ],
 )
-def test_a_difference_fails_only_if_what_matters_is_ruled_out(low, high, evidence):
+def test_a_difference_must_be_real_and_large_enough_to_matter(low, high, evidence):
     assert above(between(low, high), 0, 0.5) is evidence
     assert below(between(-high, -low), 0, -0.5) is evidence
 
@@ -52,24 +59,19 @@ CLAIM = Claim(
 
 
 @pytest.mark.parametrize(
-    ("changes", "verdict"),
+    ("changes", "of_a_paper", "of_ours"),
     [
-        ({}, "reproduced"),
-        ({"change": "gates"}, "reproduced with changes"),
-        ({"holds": [FOR, AGAINST]}, "partly"),
-        ({"holds": [FOR, OPEN, AGAINST]}, "partly"),
-        ({"holds": [FOR, OPEN]}, "inconclusive"),
-        ({"holds": [OPEN, AGAINST]}, "not reproduced"),
-        ({"holds": []}, "not reproduced"),
-        ({"precondition": AGAINST}, "not reproduced"),
-        ({"precondition": OPEN}, "inconclusive"),
-        ({"source": OURS}, "held"),
-        ({"source": OURS, "holds": [FOR, OPEN]}, "inconclusive"),
-        ({"source": OURS, "holds": [FOR, AGAINST]}, "did not hold"),
+        ({}, "reproduced", "held"),
+        ({"change": "gates"}, "reproduced with changes", "held with changes"),
+        ({"holds": [FOR, FOR, AGAINST]}, "not reproduced", "did not hold"),
+        ({"holds": [OPEN, AGAINST], "change": "gates"}, "not reproduced", "did not hold"),
+        ({"holds": []}, "not reproduced", "did not hold"),
+        ({"holds": [FOR, OPEN]}, "inconclusive", "inconclusive"),
     ],
 )
-def test_verdicts(changes, verdict):
-    assert replace(CLAIM, **changes).verdict == verdict
+def test_one_rule_grades_the_papers_and_us(changes, of_a_paper, of_ours):
+    verdicts = [replace(CLAIM, source=x, **changes).verdict for x in (KUBOTA, POSTER, OURS)]
+    assert verdicts == [of_a_paper, of_a_paper, of_ours] and set(verdicts) <= set(VERDICTS)
 
 
 def test_a_bare_comparison_is_no_evidence():

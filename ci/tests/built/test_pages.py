@@ -16,8 +16,10 @@ from ci.book import vendor
 from ci.book.build import PUBLISHED, flags, gather
 from ci.book.chapter import ROOT, all_chapters, find
 from ci.book.page_python import PYODIDE
+from ci.tests.cli.test_stored import every_version
 from ci.tests.site.using_labs import FRONT, LABS, RACE
 from stdrl_lib.book.kit.claim import VERDICTS
+from stdrl_lib.cli import main
 
 CHAPTERS = all_chapters()
 LESSONS = [chapter for chapter in CHAPTERS if chapter.is_lesson]
@@ -138,7 +140,16 @@ def test_claims_json(site):
         assert row["verdict"] in VERDICTS and row["unit"] and "nan" not in row["finding"].split()
         low, high = row["interval"]
         assert low is None or low <= row["estimate"] <= high, row["id"]
-        assert row["change"] or row["verdict"] != "reproduced with changes"
+        assert row["change"] or not row["verdict"].endswith("with changes")
+
+
+@every_version
+def test_the_claims_of_an_earlier_version_compare_with_todays(site, folder, capsys):
+    files = folder / "claims.json", site / "claims.json"
+    assert main(["claims", *map(str, files)]) == 1  # they differ, which is no error
+    said = capsys.readouterr().out
+    assert all(f" {row['id']}: " in said for x in files for row in json.loads(x.read_bytes()))
+    assert re.search(r"kubota-fewer-trials: .*\] → ", said)
 
 
 def test_every_verdict_and_every_assert_is_as_the_prose_has_it():

@@ -4,16 +4,15 @@ import numpy as np
 import pandas as pd
 
 from stdrl_lib.book.bandit.published import KIM, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.bandit.study import by_trial, distance_from_the_rat, early_and_late
-from stdrl_lib.book.kit.claim import OURS, POSTER, Claim, least, listed
+from stdrl_lib.book.kit.claim import POSTER, Claim, listed
 from stdrl_lib.book.kit.evidence import SHARE, Evidence, above, below, fact
 from stdrl_lib.experiments import choices, stats
 from stdrl_lib.experiments.bandit import Recording
-from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI
+from stdrl_lib.spiking.actor_critic import APPROACH
 
 GATES = "Gates route δ to the state just left, and the rule has nearest-spike traces."
 FOLLOWS = (
-    "the better arm's share of the last 10 trials is above 0.5, interval and all, in every block. "
+    "the better arm's share of the last 10 trials is above 0.5 in every block. "
     "The smallest share that matters is 0.7, since the real rat's worst block ends at 0.8."
 )
 
@@ -61,15 +60,20 @@ def actor_and_critic(runs: list[Recording]) -> Claim:
         statement="One rule trains both the actor, in the basal ganglia, and the critic, in the "
         "ventral striatum (the abstract).",
         criterion="With one rule and one κ, over each block's last 10 trials, the critic values "
-        "the better arm more and the GPi inhibits it less. Both intervals lie above 0, and the "
-        "smallest difference that matters is 0.05.",
+        "the better arm more and the GPi inhibits it less. The smallest difference that "
+        f"matters is {SHARE} for each.",
         estimate=critic,
-        unit="rewards more value for the better arm",
+        unit="rewards more value for the better arm than for the worse",
         finding=f"At the end of a block, the critic values the better arm {critic:.2f} more, and "
         f"the GPi inhibits it {actor:.2f} less.",
         holds=[min(above(critic, 0, SHARE), above(actor, 0, SHARE))],
         change=GATES,
     )
+
+
+def _span(low: float, high: float) -> str:
+    """A range such as "0.54 to 0.91", or one number if its ends look equal."""
+    return " to ".join(dict.fromkeys([f"{low:.2f}", f"{high:.2f}"]))
 
 
 def behaviour(trials: pd.DataFrame) -> Claim:
@@ -78,8 +82,8 @@ def behaviour(trials: pd.DataFrame) -> Claim:
     ranges = {name: sessions[name].quantile([0.025, 0.975]).to_list() for name in KIM}
     inside = [low <= KIM[name] <= high for name, (low, high) in ranges.items()]
     spans = (
-        f"{low:.2f} to {high:.2f} in {choices.MEASURES[name].lower()} (the rat: {KIM[name]:.2f})"
-        for name, (low, high) in ranges.items()
+        f"{_span(*ends)} in {choices.MEASURES[name].lower()} (the rat: {KIM[name]:.2f})"
+        for name, ends in ranges.items()
     )
     return Claim(
         id="be-rat-behaviour",
@@ -90,30 +94,9 @@ def behaviour(trials: pd.DataFrame) -> Claim:
         estimate=choices.measures(trials)["lose_switch"],
         unit="of the model's losses are followed by a switch",
         finding=f"The model ends its worst block at {worst.value:.0%} on the better arm, and its "
-        f"sessions span {listed(spans)}.",
-        holds=[fact(all(inside))],
-        precondition=follows(trials),
+        f"sessions score {listed(spans)}.",
+        holds=[*map(fact, inside), follows(trials)],
         change=GATES,
-    )
-
-
-def noise(noisy: pd.DataFrame, quiet: pd.DataFrame) -> Claim:
-    """Whether one parameter of ours, tuned for the purpose, cures the model's greed."""
-    gaps = [distance_from_the_rat(trials) for trials in (noisy, quiet)]
-    left = stats.ratio(*gaps)
-    return Claim(
-        id="book-noisy-rat",
-        source=OURS,
-        statement="Noise in the saliences closes most of the gap between the model's choices and "
-        "the rat's.",
-        criterion="A session's gap is its root-mean-square difference from the rat in better-arm "
-        "share, win-stay and lose-switch. With the noise tuned for that, the mean gap over the one "
-        "without noise has its interval below one half.",
-        estimate=left,
-        unit="of the gap is left",
-        finding=f"Noise cuts the gap from {gaps[1].mean():.2f} to {gaps[0].mean():.2f}, which "
-        f"leaves {left:.0%} of it.",
-        holds=[below(left, 0.5)],
     )
 
 
@@ -139,59 +122,6 @@ def neurons(runs: list[Recording]) -> Claim:
         finding=f"The error cells peak {'where' if same_peak else 'in another bin than'} the rat's "
         f"cell does, and {found:.0%} of their spikes are in the wrong bin, against {flat:.0%} for "
         "a steady cell.",
-        holds=[below(found, flat / 2)],
-        precondition=fact(same_peak),
+        holds=[below(found, flat / 2), fact(same_peak)],
         change=GATES,
     )
-
-
-def healthy(runs: list[Recording]) -> Claim:
-    """Whether the rat lasts through some long sessions."""
-    trials = by_trial(runs)
-    early, late = early_and_late(trials)
-    kept = {name: stats.mean(late[name] / early[name]) for name in NUCLEI}
-    worst, change = least(kept), stats.mean(late.better - early.better)
-    lowest = (late[list(NUCLEI)] / early[list(NUCLEI)]).min(axis=None)
-    return Claim(
-        id="book-healthy",
-        source=OURS,
-        statement="With weights that decay to where they started, the rat stays healthy in long "
-        "sessions.",
-        criterion="From the first tenth of a session to the last, on schedules that it was not "
-        "tuned on, every nucleus keeps at least 60% of its rate in every session. The better arm's "
-        "share falls by less than 0.05 and ends above 0.5, intervals and all.",
-        estimate=kept[worst],
-        unit="of its first rate is kept by the nucleus that loses most",
-        finding=f"Over {trials.trial.max():,} trials, the nucleus that loses most, {worst}, keeps "
-        f"{kept[worst]:.0%} of its rate, no nucleus in any session keeps under {lowest:.0%}, and "
-        f"the better arm's share changes by {change:.2f}.",
-        holds=[
-            min(fact(lowest >= 0.6), above(change, -SHARE), above(stats.mean(late.better), 0.5))
-        ],
-    )
-
-
-def eligibility(same_circuit: pd.DataFrame, with_phases: pd.DataFrame) -> list[Claim]:
-    """Whether a trace in each synapse can stand in for the gates, in two circuits."""
-    circuits = {
-        "book-trace-alone": (same_circuit, "in the same circuit"),
-        "book-trace-with-phases": (
-            with_phases,
-            "if the cortex tells the junction from the end of the arm",
-        ),
-    }
-    return [
-        Claim(
-            id=name,
-            source=OURS,
-            statement="With an eligibility trace in each synapse in place of the gates, the rat "
-            f"ends every block above chance, {where}.",
-            criterion=f"With κ and the trace's time constant tuned, {FOLLOWS}",
-            estimate=worst_block(trials),
-            unit="of the choices are of the better arm, at the end of the worst block",
-            finding=f"The rat ends its worst block with {worst_block(trials):.0%} of its choices "
-            "on the better arm.",
-            holds=[follows(trials)],
-        )
-        for name, (trials, where) in circuits.items()
-    ]

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stdrl_lib.book.bandit.published import KIM_LEFT, KIM_SPIKES, KIM_WINDOW
-from stdrl_lib.book.bandit.study import by_trial
+from stdrl_lib.book.bandit.study import in_stretches
 from stdrl_lib.book.kit.columns import named
 from stdrl_lib.book.selection.figures import draw_raster
 from stdrl_lib.experiments import stats
@@ -185,23 +185,20 @@ def maze_trial(run: Recording, trial: int) -> Plot:
 
 
 @styled
-def health(conditions: dict[str, list[Recording]], stretch: int) -> Plot:
-    """Two nuclei's rates, and the better arm's share, in stretches of some long sessions."""
+def health(sessions: dict[str, Recording], stretch: int) -> Plot:
+    """Two nuclei's rates, and the better arm's share, in stretches of two long sessions."""
     figure, grid = panels(1, 3, height=2.9)
     measures = {
         "D1": ("A  D1", "D1's rate (Hz)"),
         "thalamus": ("B  Thalamus", "Thalamic rate (Hz)"),
         "better": ("C  Choices", "Share of the better arm"),
     }
-    lives = {name: by_trial(runs) for name, runs in conditions.items()}
-    tables = []
+    means = {name: in_stretches(run, stretch) for name, run in sessions.items()}
     for axes, (column, (title, label)) in zip(grid, measures.items(), strict=True):
-        for (name, trials), colour in zip(lives.items(), [BASELINE, MECHANISM], strict=True):
-            middles = ((trials.trial - 1) // stretch + 0.5) * stretch
-            runs = trials.assign(middle=middles).pivot_table(column, "session", "middle")
-            drawn = draw_band(axes, runs.columns, stats.band(runs), colour, name)
-            tables.append(named(drawn, x="trial", mean=label))
+        for (name, table), colour in zip(means.items(), [BASELINE, MECHANISM], strict=True):
+            axes.plot(table[column], "-o", color=colour, markersize=3, label=name)
         axes.set(title=title, xlabel="Trial", ylabel=label, ylim=(0, None))
     grid[2].set_ylim(0.4, 1)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return Plot(figure, pd.concat(tables))
+    labels = {column: label for column, (_, label) in measures.items()}
+    return Plot(figure, pd.concat(means, names=["rat"]).rename(columns=labels).reset_index())

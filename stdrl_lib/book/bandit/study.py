@@ -8,25 +8,17 @@ import pandas as pd
 from stdrl_lib.book.bandit.published import KIM
 from stdrl_lib.experiments import choices
 from stdrl_lib.experiments.bandit import Recording
-from stdrl_lib.spiking.actor_critic import APPROACH, NUCLEI
+from stdrl_lib.spiking.actor_critic import APPROACH
 
 
-def by_trial(runs: Sequence[Recording]) -> pd.DataFrame:
-    """The trials of some sessions, with every nucleus's rate, and if each choice was `better`."""
-    tables = []
-    for session, run in enumerate(runs):
-        rates = {name: run.rates[name].mean(axis=1) for name in NUCLEI}
-        better = choices.events(run.trials).better_arm
-        tables.append(run.trials.assign(session=session, better=better, **rates))
-    return pd.concat(tables, ignore_index=True)
+def in_stretches(run: Recording, stretch: int) -> pd.DataFrame:
+    """The rates of D1 and the thalamus, and the share of `better` choices, in stretches of trials.
 
-
-def early_and_late(trials: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each session's means over its first tenth, and over its last."""
-    tenth, columns = trials.trial.max() // 10, [*NUCLEI, "better"]
-    early = trials.groupby("session").head(tenth)
-    late = trials.groupby("session").tail(tenth)
-    return early.groupby("session")[columns].mean(), late.groupby("session")[columns].mean()
+    Each row is labelled with the middle of its stretch.
+    """
+    rates = {name: run.rates[name].mean(axis=1) for name in ("D1", "thalamus")}
+    trials = pd.DataFrame(rates | {"better": choices.events(run.trials).better_arm})
+    return trials.groupby(((run.trials.trial - 1) // stretch + 0.5) * stretch).mean()
 
 
 def distance_from_the_rat(trials: pd.DataFrame) -> pd.Series:

@@ -1,12 +1,14 @@
 """From the runs behind Kubota's Fig. 2 to its curves, and the widths of their valleys."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.stats import bootstrap
 
 from stdrl_lib.book.kit.searches import borrowed
 from stdrl_lib.experiments import stats
-from stdrl_lib.experiments.pendulum import Runs
+from stdrl_lib.experiments.pendulum import sweep
 from stdrl_lib.td.settings import Settings
 
 THRESHOLD = 250  # Fig. 2C's bound on N_success
@@ -24,31 +26,31 @@ def at_best_alpha(rho: float) -> Settings:
     return borrowed("figure2/best-alpha", Settings(rho=rho))
 
 
+def sweep_in_two_steps(
+    rhos: list[float], alphas: list[float], runs: int, seed: int
+) -> pd.DataFrame:
+    """Kubota's sweep, with a quarter of the runs first, and the rest only where they can tell more.
+
+    Where most of the first runs are censored, the mean is only a lower bound near the cap. More
+    runs would not change that, and they are the slowest of all. Each run plays at least 300
+    trials, so that the explorer finds its learning curves in the cache.
+    """
+    sizes: dict[str, Any] = {"trials": 1000, "window": (1, 300), "seed": seed}
+    first = sweep(rhos, alphas, runs=max(runs // 4, 2), **sizes)
+    goes_on = first.groupby(["rho", "alpha"]).censored.transform("mean") <= 0.5
+    whole = [
+        sweep(rho, rows.alpha.unique(), runs=runs, **sizes)
+        for rho, rows in first[goes_on].groupby("rho")
+    ]
+    return pd.concat([first[~goes_on], *whole]).sort_values(["rho", "alpha", "run"])
+
+
 def curves(table: pd.DataFrame) -> dict[float, Curve]:
     """The table of a sweep, as a curve for each ρ."""
     return {
         rho: {alpha: runs.n_success.to_numpy() for alpha, runs in rows.groupby("alpha")}
         for rho, rows in table.groupby("rho")
     }
-
-
-def doubtful_ends(found: dict[float, Curve], best: dict[float, Runs]) -> list[tuple[float, float]]:
-    """The (ρ, α) at the ends of the curves that may be within a tenth of their floor."""
-    return [
-        (rho, alpha)
-        for rho, curve in found.items()
-        for alpha in (min(curve), max(curve))
-        if np.fmax(stats.mean(curve[alpha]).low, curve[alpha].min())
-        <= 1.1 * best[rho].n_success.mean()
-    ]
-
-
-def near_threshold(curve: Curve) -> list[float]:
-    """The values of α on both sides of each crossing, and any within a tenth of the threshold."""
-    means = np.array([runs.mean() for runs in curve.values()])
-    crossings = np.flatnonzero(np.diff(means < THRESHOLD))
-    chosen = {*crossings, *crossings + 1, *np.flatnonzero(abs(means / THRESHOLD - 1) < 0.1)}
-    return [alpha for i, alpha in enumerate(curve) if i in chosen]
 
 
 def useful_range(alphas: np.ndarray, means: np.ndarray) -> tuple[float, float] | None:

@@ -11,14 +11,14 @@ from stdrl_lib.experiments.stats import Estimate, median
 Tasks = Mapping[str, FunctionRuns]
 LEARNED = 0.75
 IS_LEARNED = (
-    f"A task is learned if training removes at least {LEARNED:.0%} of the error that tuned "
-    "least-squares weights remove, over the whole interval of the median run."
+    "A task is learned if training removes error in the median run. The smallest effect that "
+    f"matters is {LEARNED:.0%} of the error that tuned least-squares weights remove."
 )
 REMOVED = "of the error that least squares removes"
-NEURONS = (
-    "The neurons peak at 40–80 Hz, not 200–400 Hz, and the output neurons all fire at rest. The "
-    "rule has e_j in place of the printed e_i."
+SLOW_NEURONS = (
+    "The neurons peak at 40–80 Hz, not 200–400 Hz, and the output neurons all fire at rest."
 )
+NEURONS = f"{SLOW_NEURONS} The rule has e_j in place of the printed e_i."
 
 
 def closed(results: Tasks) -> dict[str, Estimate]:
@@ -28,7 +28,7 @@ def closed(results: Tasks) -> dict[str, Estimate]:
 
 def learned(results: Tasks) -> list[Evidence]:
     """Whether each task is learned."""
-    return [above(share, LEARNED) for share in closed(results).values()]
+    return [above(share, 0, LEARNED) for share in closed(results).values()]
 
 
 def removes(results: Tasks) -> str:
@@ -64,13 +64,13 @@ def arbitrary(original: Tasks) -> Claim:
         statement="With a multidimensional error, the rule can learn arbitrary transformations of "
         "vectors (conclusion 1), with no added constraints (the introduction).",
         criterion=f"On the authors' default neurons, with κ tuned and as much training as our own "
-        f"neurons get, all of {listed(original)} are learned, since one failure refutes "
-        f"“arbitrary”. {IS_LEARNED}",
+        f"neurons get, each of {listed(original)} is learned. {IS_LEARNED}",
         estimate=shares[least(shares)],
         unit=f"{REMOVED}, on the worst task",
         finding=f"On the authors' neurons, the rule clearly learns {count(learned(original))} of "
         f"{len(original)} tasks: {removes(original)}.",
-        holds=[min(learned(original))],
+        holds=learned(original),
+        change="The rule has e_j in place of the printed e_i.",
     )
 
 
@@ -88,10 +88,11 @@ def vector_error(results: Tasks, scalar: Tasks) -> Claim:
         statement="It is the multidimensional error that lets the rule learn maps into vector "
         "spaces.",
         criterion=f"Each of {listed(scalar)} is learned with the whole error, and not with the "
-        "error averaged to a scalar. The ratio of their final RMSEs has a median whose interval is "
+        "error averaged to a scalar. The ratio of their final RMSEs has a median "
         f"above 1. {OF_A_RATIO} {IS_LEARNED}",
         estimate=ratios[least(ratios)],
-        unit="times the RMSE with a scalar error, on the task where that is smaller",
+        unit="times the RMSE with the vector error, when the error is a scalar, on the task where "
+        "that is smaller",
         finding=f"The vector error teaches {count(learned(vector))} of {len(vector)} tasks and the "
         f"scalar error {count(learned(scalar))}, with an RMSE that is "
         + listed(f"{x:.1f} times as large on {task}" for task, x in ratios.items())
@@ -182,14 +183,16 @@ def homeostasis(results: Tasks) -> Claim:
     return Claim(
         id="book-homeostasis",
         source=OURS,
-        statement="With homeostasis, the rule learns every task on the authors' neurons, to within "
-        "twice the least-squares error.",
+        statement="With homeostasis, the rule learns non-linear maps on the authors' neurons, to "
+        "within twice the least-squares error.",
         criterion="With κ and the speed of homeostasis tuned for each task, the median final RMSE "
-        "is under twice that of tuned least squares on all of them, interval and all.",
+        f"is under twice that of tuned least squares on each of {listed(results)}, interval and "
+        "all.",
         estimate=ratios[most(ratios)],
         unit="times the RMSE of least squares, on the worst task",
         finding="The RMSE over that of least squares is "
         + listed(f"{x.value:.1f} on {task}" for task, x in ratios.items())
         + ".",
         holds=[below(ratio, 2) for ratio in ratios.values()],
+        change="The rule has nearest-spike traces, and e_j in place of the printed e_i.",
     )

@@ -14,10 +14,11 @@ VERDICTS = {
     "reproduced": "A paper's statement holds, in the paper's own form of the model.",
     "reproduced with changes": "It holds only after a departure from the paper, which its card "
     "names.",
-    "partly": "It holds over part of its own scope, such as some values of ρ or some of the tasks.",
-    "not reproduced": "It fails, or something that it takes for granted does.",
+    "not reproduced": "It clearly fails, in at least one of the cases that it covers.",
     "held": "A hypothesis of our own passed its test.",
-    "did not hold": "It failed, in whole or in part.",
+    "held with changes": "It passed only after a departure from a paper or from our plan, which "
+    "its card names.",
+    "did not hold": "It clearly failed, in at least one of the cases that it covers.",
     "inconclusive": "An interval neither supports the statement nor rules it out.",
 }
 
@@ -33,9 +34,9 @@ def _published(x: float) -> float | None:
 class Claim:
     """A statement, and how it fared.
 
-    `holds` has the evidence for each case in the statement's own scope, such as each ρ. Conditions
-    that must all be met make one case. No case fares better than the `precondition`, but one that
-    is met earns nothing.
+    `holds` has the evidence for each thing that the statement needs, such as a gain at each ρ. The
+    statement is only as strong as the weakest of them, whoever made it. So one clear failure
+    refutes it, and one open question leaves it inconclusive.
     """
 
     id: str
@@ -43,27 +44,25 @@ class Claim:
     statement: str
     criterion: str
     estimate: Estimate
-    unit: str  # what the estimate measures
+    unit: str  # what the estimate measures; that of a ratio names its denominator
     finding: str  # one plain sentence, with the numbers of whatever failed
     holds: Sequence[Evidence]
-    precondition: Evidence = Evidence.FOR
-    change: str = ""  # how we departed from the paper, if we did
+    change: str = ""  # how we departed from a paper or from our own plan, if we did
 
     def __post_init__(self) -> None:
-        if not all(isinstance(case, Evidence) for case in [*self.holds, self.precondition]):
+        if not all(isinstance(case, Evidence) for case in self.holds):
             raise TypeError("a claim needs Evidence, which tells a failure from an open question")
 
     @property
     def verdict(self) -> str:
         """One of VERDICTS."""
-        cases = [min(case, self.precondition) for case in self.holds] or [Evidence.AGAINST]
-        if min(cases) is Evidence.OPEN:
-            return "inconclusive"
-        if self.source == OURS:
-            return "held" if all(cases) else "did not hold"
-        if all(cases):
-            return "reproduced with changes" if self.change else "reproduced"
-        return "partly" if any(cases) else "not reproduced"
+        weakest = min(self.holds, default=Evidence.AGAINST)
+        passed, failed = "reproduced", "not reproduced"
+        if self.source == OURS:  # the same rule, in words that suit a hypothesis
+            passed, failed = "held", "did not hold"
+        if weakest is Evidence.FOR:
+            return f"{passed} with changes" if self.change else passed
+        return failed if weakest is Evidence.AGAINST else "inconclusive"
 
     def row(self) -> dict[str, Any]:
         """The claim as it stands in `claims.json`, less the build's scale and commit."""

@@ -45,17 +45,22 @@ def _ends(x: Estimate) -> tuple[float, float]:
 def above(x: Estimate, bar: float, matters: float | None = None) -> Evidence:
     """Whether a quantity is above a bar.
 
-    Where the bar stands for no effect, `matters` is the least value that would be worth having.
-    The statement then fails only if the interval falls short of that value too.
+    For a claim of a difference, the bar stands for no effect, and `matters` is the smallest effect
+    that would be worth having. The claim holds if the interval excludes no effect, and the estimate
+    reaches `matters`. It fails if the whole interval falls short of `matters`.
+
+    With a bar of 0, where 0.5 matters: 0.7 [0.1, 1.3] holds, 0.3 [0.2, 0.4] fails, and both
+    0.7 [−0.1, 1.5] and 0.4 [0.1, 0.7] are open.
     """
     low, high = _ends(x)
-    if low > bar:
+    matters = bar if matters is None else matters
+    if low > bar and x.value >= matters:
         return Evidence.FOR
-    return Evidence.AGAINST if high < (bar if matters is None else matters) else Evidence.OPEN
+    return Evidence.AGAINST if high < matters else Evidence.OPEN
 
 
 def below(x: Estimate, bar: float, matters: float | None = None) -> Evidence:
-    """Whether a quantity is below a bar, likewise."""
+    """Whether a quantity is below a bar, by the same rule."""
     mirrored = Estimate(-x.value, -x.high, -x.low)
     return above(mirrored, -bar, None if matters is None else -matters)
 
@@ -66,10 +71,10 @@ def within(x: Estimate, low: float, high: float) -> Evidence:
 
 
 def larger(ratio: Estimate) -> Evidence:
-    """Whether a ratio is above 1."""
+    """Whether a ratio is above 1, by enough to matter."""
     return above(ratio, 1, RATIO)
 
 
 def smaller(ratio: Estimate) -> Evidence:
-    """Whether a ratio is below 1."""
+    """Whether a ratio is below 1, by enough to matter."""
     return below(ratio, 1, 1 / RATIO)

@@ -10,9 +10,7 @@ from stdrl_lib.book.kit.claim import VERDICTS
 
 Row = dict[str, Any]
 TITLES = {
-    "kubota-repeats": "the agent lingers in a cell",
-    "kubota-same-mean-table1": "the same mean under Table 1",
-    "kubota-more-spread-table1": "more spread under Table 1",
+    "kubota-same-mean-table1": "Table 1 gives Fig. 1",
     "kubota-same-mean-tuned": "the same mean as a tuned baseline",
     "kubota-more-spread-tuned": "more spread than a tuned baseline",
     "kubota-u-shape": "each ρ has a best α",
@@ -34,47 +32,33 @@ TITLES = {
     "be-basal-ganglia": "the basal ganglia need no constraints",
     "be-rat-behaviour": "the model chooses like a rat",
     "be-rat-neurons": "the model fires like a rat",
-    "book-triplet-fit": "our triplet rule fits the data",
-    "book-triplet-half": "the poster’s half of it fits badly",
-    "book-homeostasis": "homeostasis rescues every task",
-    "book-trace-alone": "a trace keeps the gateless rat above chance",
-    "book-trace-with-phases": "a trace works with a phase-coding cortex",
-    "book-noisy-rat": "noise cures most of the rat’s greed",
-    "book-healthy": "decay keeps the rat healthy",
+    "book-homeostasis": "homeostasis rescues the authors’ neurons",
     "book-any-reading": "the gain survives every reading",
-    "book-table1-rescued": "some reading gives Fig. 1",
-    "book-beats-replacing": "depression beats replacing traces on the pendulum",
     "book-beats-count": "depression beats a count on the pendulum",
-    "book-only-traces": "depression only cancels traces",
+    "book-only-traces": "cancelling traces explains the whole gain",
     "book-own-state": "each state needs its own d",
-    "book-lasts": "the gain lasts",
     "book-timing": "the timing of depression matters",
-    "book-replay": "depression learns more from the same trials",
-    "book-coarse-gains-more": "depression helps more on coarse grids",
-    "book-mountaincar": "depression helps on MountainCar",
-    "book-cliffwalking": "depression helps on CliffWalking",
-    "book-replacing-first": "replacing traces are never behind",
-    "book-count-first": "a count is never behind",
+    "book-replacing-first": "replacing traces do as well on every task",
+    "book-count-first": "a count does as well on every task",
     "book-prediction": "we can predict where depression helps",
     "book-recovery-goal": "recovery pays wherever the goal moves",
-    "book-recovery-nowhere-else": "recovery pays nowhere else",
+    "book-recovery-nowhere-else": "a count does as well elsewhere",
     "book-recovery-period": "the best recovery follows the period",
     "book-recovery-new-task": "our rule on recovery holds on a new task",
     "book-depression-relearning": "depression speeds the rat’s relearning",
-    "book-network-predicts": "the network predicts real choices",
-    "book-network-best": "the network is the best model of choices",
-    "book-depression-in-rats": "depression helps to predict rats",
-    "book-depression-in-mice": "depression helps to predict mice",
-    "book-depression-adds": "depression adds to the best model of choices",
+    "book-network-best": "the network beats our small models of choice",
+    "book-depression-adds": "depression adds to our best model of choices",
 }
 
 
 def overview(rows: list[Row]) -> HTML:
-    """Each verdict with its meaning, and links to the claims that got it."""
+    """Each verdict that any claim got, with its meaning, and links to those claims."""
     html = ""
     for verdict, meaning in VERDICTS.items():
         own, kind = [row for row in rows if row["verdict"] == verdict], verdict.replace(" ", "-")
-        html += f'<div class="{kind}"><p><b class="verdict">{verdict}: {len(own)}</b> {meaning}</p>'
+        if not own:
+            continue
+        html += f'<div class="{kind}"><p><b class="verdict">{verdict}</b> {meaning}</p>'
         for source in dict.fromkeys(row["source"] for row in own):
             ids = [row["id"] for row in own if row["source"] == source]
             links = " · ".join(f'<a href="#{x}">{TITLES.get(x, x)}</a>' for x in ids)

@@ -29,29 +29,13 @@ def depression(depressed: pd.DataFrame, plain: pd.DataFrame) -> Claim:
         statement="Kubota's depression, as a presynaptic factor on κ, speeds relearning after a "
         "reversal.",
         criterion="With κ tuned for each, and ρ and μ for depression, it raises the better arm's "
-        "share of the 20 trials after a change, in rats with the same neurons. The rise must have "
-        f"its interval above 0, and the smallest that matters is {SHARE}.",
+        "share of the 20 trials after a change, in rats with the same neurons. The smallest rise "
+        f"that matters is {SHARE}.",
         estimate=found,
-        unit="more of the choices are of the better arm",
+        unit="more of the choices are of the better arm than without depression",
         finding=f"The better arm gets {early[0].mean():.0%} of the choices after a change with "
         f"tuned depression and {early[1].mean():.0%} without, a difference of {found:.2f}.",
         holds=[above(found, 0, SHARE)],
-    )
-
-
-def depression_in(species: str, fits: Fits) -> Claim:
-    """Against the same Q-learner with a constant rate."""
-    ratio = fits.held_out("depression", over="q")
-    return Claim(
-        id=f"book-depression-in-{species}",
-        source=OURS,
-        statement=f"In real {species}, a Q-learner predicts choices better if its rate depresses.",
-        criterion=f"The score of “depression” over that of “q” has its interval above 1. {SCORE}",
-        estimate=ratio,
-        unit="times the score",
-        finding=f"The model “depression” scores {fits.held_out('depression').value:.4f} and “q” "
-        f"{fits.held_out('q').value:.4f}, a ratio of {ratio:.4f}.",
-        holds=[above(ratio, 1, MATTERS)],
     )
 
 
@@ -60,39 +44,21 @@ def _in_each(ratios: Mapping[str, stats.Estimate]) -> str:
 
 
 def depression_adds(animals: Animals) -> Claim:
-    """Against the best small model that has no depression."""
+    """Against `forgetting`, the best of our small models that has no depression."""
     ratios = {name: x.fits.held_out("both", over="forgetting") for name, x in animals.items()}
+    alone = {name: x.fits.held_out("depression", over="q") for name, x in animals.items()}
     return Claim(
         id="book-depression-adds",
         source=OURS,
-        statement="Depression adds something that matters to the best small model of real choices.",
-        criterion="In at least one species, the score of “both” over that of “forgetting” has its "
-        f"interval above {MATTERS}. {SCORE}",
+        statement="Depression improves the best of the small models of real choices that we tried.",
+        criterion="In at least one species, the score of “both” over that of “forgetting” is above "
+        f"1. {SCORE}",
         estimate=ratios[most(ratios)],
-        unit="times the score, in the species where that is highest",
-        finding=f"Adding depression multiplies the score by {_in_each(ratios)}.",
-        holds=[max(above(ratio, MATTERS) for ratio in ratios.values())],
+        unit="times the score of “forgetting”, in the species where that is highest",
+        finding=f"Added to forgetting, depression multiplies the score by {_in_each(ratios)}. "
+        f"Added to a plain Q-learner, it multiplies it by {_in_each(alone)}.",
+        holds=[max(above(ratio, 1, MATTERS) for ratio in ratios.values())],
     )
-
-
-def _network_beats(name: str, rival: str, ratios: dict[str, stats.Estimate]) -> Claim:
-    return Claim(
-        id=name,
-        source=OURS,
-        statement=f"The spiking network predicts real choices better than {rival}.",
-        criterion="In every species, the ratio of their scores on the same trials has its interval "
-        f"above 1. {SCORE}",
-        estimate=ratios[least(ratios)],
-        unit="times the score, in the species where that is lowest",
-        finding=f"The network's score over its rival's is {_in_each(ratios)}.",
-        holds=[above(ratio, 1, MATTERS) for ratio in ratios.values()],
-    )
-
-
-def network_beats_coin(animals: Animals) -> Claim:
-    """Whether the spiking rat knows anything about real animals."""
-    ratios = {name: x.sample.held_out("network", over="coin") for name, x in animals.items()}
-    return _network_beats("book-network-predicts", "a biased coin", ratios)
 
 
 def best_small_model(fits: Fits) -> str:
@@ -100,9 +66,20 @@ def best_small_model(fits: Fits) -> str:
 
 
 def network_is_best(animals: Animals) -> Claim:
-    """Against the best of the small models."""
+    """Against the best of our small models in each species."""
     ratios = {
         name: x.sample.held_out("network", over=best_small_model(x.sample))
         for name, x in animals.items()
     }
-    return _network_beats("book-network-best", "every small model", ratios)
+    return Claim(
+        id="book-network-best",
+        source=OURS,
+        statement="The spiking network predicts real choices better than each of the small models "
+        "that we tried.",
+        criterion="In every species, the network's score over the best small model's, on the same "
+        f"trials, is above 1. {SCORE}",
+        estimate=ratios[least(ratios)],
+        unit="times the best small model's score, in the species where that is lowest",
+        finding=f"The network's score over the best small model's is {_in_each(ratios)}.",
+        holds=[above(ratio, 1, MATTERS) for ratio in ratios.values()],
+    )

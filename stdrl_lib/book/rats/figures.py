@@ -12,7 +12,6 @@ from stdrl_lib.figures.style import (
     BASELINE,
     CONTROL,
     MECHANISM,
-    VARIANT,
     Plot,
     draw_band,
     panels,
@@ -22,12 +21,10 @@ from stdrl_lib.figures.style import (
 
 @styled
 def relearning(conditions: dict[str, pd.DataFrame]) -> Plot:
-    """The better arm's share of each trial, for up to three learners."""
+    """The better arm's share of each trial, without depression and with it."""
     figure, axes = panels(height=3.2)
     tables = []
-    for (label, trials), colour in zip(
-        conditions.items(), [BASELINE, VARIANT, MECHANISM], strict=False
-    ):
+    for (label, trials), colour in zip(conditions.items(), [BASELINE, MECHANISM], strict=True):
         runs = trials.assign(better=events(trials).better_arm).pivot_table(
             "better", "session", "trial"
         )

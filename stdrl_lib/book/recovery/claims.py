@@ -1,4 +1,4 @@
-"""How the predictions of `plan.py` fared."""
+"""How the predictions of `plan.py` fared. Two that were negative are restated in the positive."""
 
 from collections.abc import Mapping
 
@@ -12,6 +12,7 @@ from stdrl_lib.td.settings import Learning
 
 Contests = Mapping[Case, Contest]
 UNIT = "times a count's score"
+NARROWED = "On the pendulum we narrowed the searches' ranges, after the first searches had missed."
 
 
 def _leads(contests: Contests, *changes: str) -> dict[Case, Estimate]:
@@ -28,9 +29,11 @@ def where_the_goal_moves(contests: Contests) -> Claim:
         criterion=f"{plan.WHERE_OCCUPANCY_SHIFTS.criterion} {OF_A_RATIO}",
         estimate=leads[worst],
         unit=f"{UNIT}, where that is lowest",
-        finding=f"Depression is clearly ahead in {count(holds)} of {len(leads)} cases. Its score "
-        f"over a count's runs from {leads[worst]:.2f} on {worst} to {leads[best]:.2f} on {best}.",
+        finding=f"Depression leads by enough to matter in {count(holds)} of {len(leads)} cases. "
+        f"Its score over a count's runs from {leads[worst]:.2f} on {worst} to {leads[best]:.2f} on "
+        f"{best}.",
         holds=holds,
+        change=NARROWED,
     )
 
 
@@ -40,13 +43,14 @@ def nowhere_else(contests: Contests) -> Claim:
     return Claim(
         id="book-recovery-nowhere-else",
         source=OURS,
-        statement=plan.NOWHERE_ELSE.statement,
+        statement="Where the actions swap or nothing changes, a count does as well as depression.",
         criterion=plan.NOWHERE_ELSE.criterion,
         estimate=leads[best],
         unit=f"{UNIT}, where that is highest",
-        finding=f"Depression is clearly ahead in {count(map(larger, leads.values()))} of "
+        finding=f"Depression leads by enough to matter in {count(map(larger, leads.values()))} of "
         f"{len(leads)} cases, and scores {leads[best]:.2f} times as much as a count on {best}.",
         holds=[below(x, RATIO) for x in leads.values()],
+        change=f"{NARROWED} One case got more runs than we had planned.",
     )
 
 
@@ -61,9 +65,10 @@ def follows_the_period(picks: Mapping[Case, list[Learning]]) -> Claim:
         criterion=f"{plan.FOLLOWS_THE_PERIOD.criterion} The smallest slope that matters is "
         f"{plan.SLOPE}. The interval is over searches.",
         estimate=slopes[least(slopes)],
-        unit="is the smaller slope",
+        unit="is the smaller of the slopes of log 1/μ against the log of the period",
         finding=f"The slope is {listed(f'{x:.2f} on the {task}' for task, x in slopes.items())}.",
         holds=[above(x, 0, plan.SLOPE) for x in slopes.values()],
+        change=NARROWED,
     )
 
 
@@ -72,7 +77,8 @@ def on_a_new_task(contests: Contests) -> Claim:
     return Claim(
         id="book-recovery-new-task",
         source=OURS,
-        statement=plan.ON_A_NEW_TASK.statement,
+        statement="On a new task, depression beats a count if the goal moves slowly, and a count "
+        "does as well if it stays.",
         criterion=f"{plan.ON_A_NEW_TASK.criterion} {OF_A_RATIO}",
         estimate=moving[least(moving)],
         unit=f"{UNIT} where the goal moves, at the worse period",

@@ -2,13 +2,18 @@
 
 from stdrl_lib.book.kit.claim import OURS, Claim, listed
 from stdrl_lib.book.kit.evidence import RATIO, Evidence, above, below, fact
-from stdrl_lib.book.kit.methods import CONSTANT, COUNT, DEPRESSION, REPLACING
+from stdrl_lib.book.kit.methods import BOTH, CONSTANT, COUNT, DEPRESSION, REPLACING, REPLACING_COUNT
 from stdrl_lib.book.your_task.prediction import UNSEEN, should_help
 from stdrl_lib.book.your_task.study import Outcome
 from stdrl_lib.experiments import stats
 from stdrl_lib.experiments.compare import Comparison
 
 MATTERS = "The smallest gain that matters is a twentieth of the size of the rival's return."
+AS_GOOD = (
+    "With every parameter tuned, on each task, the interval of depression's gain in mean return "
+    f"over the rival rules out a gain that matters. {MATTERS} The rival must beat a constant rate "
+    "on at least one task."
+)
 
 
 def _matters(found: Comparison, rival: str) -> float:
@@ -16,7 +21,7 @@ def _matters(found: Comparison, rival: str) -> float:
 
 
 def beats(found: Comparison, method: str, over: str) -> Evidence:
-    """Whether one method has the higher return."""
+    """Whether one method has the higher return, by enough to matter."""
     return above(found.gain(method, over), 0, _matters(found, over))
 
 
@@ -31,28 +36,6 @@ def helps(found: Comparison) -> Evidence:
     return min(beats(found, DEPRESSION, CONSTANT), fact(is_on))
 
 
-def transfers(found: Comparison, task: str) -> Claim:
-    """Whether depression helps on one task."""
-    gain, best = found.gain(DEPRESSION, CONSTANT), found.learning[DEPRESSION]
-    at = (
-        "with its depression off"
-        if best.is_constant
-        else f"at ρ = {best.rho:g} and μ = {best.mu:g}"
-    )
-    return Claim(
-        id=f"book-{task.lower()}",
-        source=OURS,
-        statement=f"Depression helps on {task}.",
-        criterion="With every parameter tuned, mean return with depression less that without has "
-        f"its interval above 0. {MATTERS}",
-        estimate=gain,
-        unit="more in mean return",
-        finding=f"On {task}, the learner does best {at}, and gains {gain} in mean return over a "
-        f"constant rate's {found.returns[CONSTANT].mean():.0f}.",
-        holds=[helps(found)],
-    )
-
-
 def prediction(outcomes: dict[str, Outcome]) -> Claim:
     """How the prediction fared. A count has no interval."""
     right = {
@@ -65,7 +48,7 @@ def prediction(outcomes: dict[str, Outcome]) -> Claim:
         source=OURS,
         statement="Depression helps just where fewer than half of the steps of random play are "
         "penalised.",
-        criterion="On every task, tuned depression beats a tuned constant rate, interval and all, "
+        criterion="On every task, tuned depression beats a tuned constant rate "
         f"if and only if that share is under one half. {MATTERS}",
         estimate=stats.Estimate(len(wrong)),
         unit=f"of {len(outcomes)} tasks on which it is clearly wrong",
@@ -75,31 +58,59 @@ def prediction(outcomes: dict[str, Outcome]) -> Claim:
     )
 
 
-def _never_behind(outcomes: dict[str, Outcome], name: str, rival: str, in_words: str) -> Claim:
-    """Whether a simpler rival is always as good."""
-    leads = ahead(outcomes, DEPRESSION, rival)
-    return Claim(
-        id=name,
-        source=OURS,
-        statement=f"On no task does depression alone beat {in_words} alone, by enough to matter.",
-        criterion="With every parameter tuned, on each task, the interval of depression's gain in "
-        f"mean return over the rival rules out a gain that matters. {MATTERS} The rival must beat "
-        "a constant rate on at least one task.",
-        estimate=stats.Estimate(len(leads)),
-        unit=f"of {len(outcomes)} tasks on which depression is clearly ahead",
-        finding=f"Of {len(outcomes)} tasks, depression is clearly ahead on {listed(leads)}, and "
-        f"{in_words} on {listed(ahead(outcomes, rival, DEPRESSION))}.",
-        holds=[
-            below(x.found.gain(DEPRESSION, rival), _matters(x.found, rival))
-            for x in outcomes.values()
-        ],
-        precondition=max(beats(x.found, rival, CONSTANT) for x in outcomes.values()),
+def _as_good(outcomes: dict[str, Outcome], ours: str, rival: str) -> list[Evidence]:
+    """For each task, whether the interval rules out a lead over the rival that would matter."""
+    found = [x.found for x in outcomes.values()]
+    return [below(x.gain(ours, rival), _matters(x, rival)) for x in found]
+
+
+def _who_leads(outcomes: dict[str, Outcome], ours: str, rival: str, in_words: str) -> str:
+    leads, trails = ahead(outcomes, ours, rival), ahead(outcomes, rival, ours)
+    if not (leads or trails):
+        return "neither clearly leads by enough to matter on any"
+    return (
+        f"depression leads by enough to matter on {listed(leads)}, and {in_words} on "
+        f"{listed(trails)}"
     )
 
 
+def _is_any_good(outcomes: dict[str, Outcome], rival: str) -> Evidence:
+    """To do as well as depression means nothing where neither of them helps."""
+    return max(beats(x.found, rival, CONSTANT) for x in outcomes.values())
+
+
 def replacing_first(outcomes: dict[str, Outcome]) -> Claim:
-    return _never_behind(outcomes, "book-replacing-first", REPLACING, "replacing traces")
+    """Whether the usual cure for traces that pile up makes depression needless."""
+    return Claim(
+        id="book-replacing-first",
+        source=OURS,
+        statement="On every task, replacing traces do as well as depression.",
+        criterion=AS_GOOD,
+        estimate=stats.Estimate(len(ahead(outcomes, DEPRESSION, REPLACING))),
+        unit=f"of {len(outcomes)} tasks on which depression leads by enough to matter",
+        finding=f"Of {len(outcomes)} tasks, "
+        f"{_who_leads(outcomes, DEPRESSION, REPLACING, 'replacing traces')}.",
+        holds=[*_as_good(outcomes, DEPRESSION, REPLACING), _is_any_good(outcomes, REPLACING)],
+    )
 
 
 def count_first(outcomes: dict[str, Outcome]) -> Claim:
-    return _never_behind(outcomes, "book-count-first", COUNT, "a count")
+    """Whether a rate that only falls makes depression needless, on either kind of trace."""
+    piling, replacing = (DEPRESSION, COUNT), (BOTH, REPLACING_COUNT)
+    return Claim(
+        id="book-count-first",
+        source=OURS,
+        statement="On every task, a count does as well as depression, on both kinds of trace.",
+        criterion=AS_GOOD,
+        estimate=stats.Estimate(len(ahead(outcomes, REPLACING_COUNT, BOTH))),
+        unit=f"of {len(outcomes)} tasks on which a count leads by enough to matter, on replacing "
+        "traces",
+        finding=f"Of {len(outcomes)} tasks on accumulating traces, "
+        f"{_who_leads(outcomes, *piling, 'a count')}. On replacing traces, "
+        f"{_who_leads(outcomes, *replacing, 'a count')}.",
+        holds=[
+            *_as_good(outcomes, *piling),
+            *_as_good(outcomes, *replacing),
+            _is_any_good(outcomes, COUNT),
+        ],
+    )
