@@ -8,10 +8,13 @@ import pandas as pd
 import pytest
 
 import stdrl_lib
+from ci.book.chapter import ROOT
+from stdrl_lib.book.kit.overview import TITLES
 from stdrl_lib.cli import main
 
-VERSION_1, VERSION_2 = (Path(__file__).parents[1] / f"data/version{n}" for n in (1, 2))
-every_version = pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=["1", "2"])
+VERSIONS = [Path(__file__).parents[1] / f"data/version{n}" for n in (1, 2, 3)]
+VERSION_1 = VERSIONS[0]
+every_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
 ROW = {
     "id": "a",
     "criterion": "c",
@@ -58,14 +61,23 @@ def test_old_claims_agree_with_the_same_verdicts_in_todays_words(tmp_path, capsy
     assert "36 of 36 claims agree" in capsys.readouterr().out
 
 
-def test_the_claims_of_version_2_are_read_whole(tmp_path, capsys):
-    old = json.loads((VERSION_2 / "claims.json").read_bytes())
+@every_version
+def test_old_claims_are_read_whole(folder, tmp_path, capsys):
+    old = json.loads((folder / "claims.json").read_bytes())
     assert compared(old, old, tmp_path) == 0
     assert f"{len(old)} of {len(old)} claims agree" in capsys.readouterr().out
 
 
-def test_the_old_comparison_has_todays_rows():
-    old = pd.read_csv(VERSION_2 / "compare.csv")
+@every_version
+def test_the_changelog_lists_every_claim_that_is_gone(folder):
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    gone = {row["id"] for row in json.loads((folder / "claims.json").read_bytes())} - set(TITLES)
+    assert gone and [name for name in gone if f"`{name}`" not in changelog] == []
+
+
+@pytest.mark.parametrize("folder", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_the_old_comparison_has_todays_rows(folder):
+    old = pd.read_csv(folder / "compare.csv")
     sizes = {"runs": old.run.nunique(), "trials": old.trial.nunique(), "tuning_runs": 1}
     table = stdrl_lib.compare("FrozenLake-v1", alphas=[0.1], **sizes).frame()
     assert list(table) == list(old)
